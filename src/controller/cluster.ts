@@ -4,13 +4,14 @@ import { explain, messageOf, type Problem, ProblemError } from "../core/problem.
 import type { Watch } from "../kube/types.ts";
 import { asApplied } from "../resource/versions.ts";
 import { type ConfigObjects, configKey, isNewer, textOf, watchConfigObjects } from "./config-objects.ts";
-import { type Entry, entryOf } from "./entry.ts";
+import { type Entry, entryOf, isYetToStart, objectOf } from "./entry.ts";
 import { familyOf, LINE } from "./family.ts";
 import type { KeyedHash } from "./keyring.ts";
 import { createMultimap } from "./multimap.ts";
 import { createObjects, type Objects } from "./objects.ts";
 import { NO_POLICY, POLICY_CONFIG_MAP, type Policy, parsePolicy } from "./policy.ts";
 import type { Priority } from "./queue.ts";
+import type { State } from "./state.ts";
 import type { Ports } from "./world.ts";
 
 /** The controller's view of the cluster. It turns each change into the objects that have to look again. */
@@ -22,6 +23,8 @@ export interface Cluster {
   policy(): { rules?: Policy; problem?: Problem };
   /** Takes in the answer to a write of ours, ahead of the watch. */
   remember(object: KubeObject): void;
+  /** Holds state for the object's next pass, or lets go of it. Others wait for an operation in it as for a saved one. */
+  keepUnsaved(entry: Entry, state: State | undefined): void;
   /** Has `key` reconciled when `watched` (another object, a Secret or a ConfigMap) changes. */
   watch(key: string, watched: string): void;
   /** Wakes the others that watch a Secret or ConfigMap which `key` has just written. */
@@ -38,8 +41,8 @@ export interface ClusterEvents {
 }
 
 /** What the objects that watch this one go by, besides its edits. */
-function standingOf({ ready, writing, exists, claim }: Partial<Entry> = {}) {
-  return [ready, writing, exists, claim?.id, claim?.role, claim?.sealed];
+function standingOf({ ready, unready, writing, exists, claim }: Partial<Entry> = {}) {
+  return [ready, isYetToStart(unready), writing, exists, claim?.id, claim?.role, claim?.sealed];
 }
 
 export function watchCluster(ports: Ports, keyedHash: KeyedHash, events: ClusterEvents): Cluster {
@@ -96,8 +99,19 @@ export function watchCluster(ports: Ports, keyedHash: KeyedHash, events: Cluster
     if (!entry || (old && !isNewer(entry.resourceVersion, old.resourceVersion) && same) || (onlyIfKnown && !same))
       return;
     if (old && !same) remove(old);
+    put(same && old?.unsaved ? { ...entry, unsaved: old.unsaved, writing: entry.writing || old.writing } : entry, old);
+  }
+
+  function keepUnsaved({ key, uid }: Entry, unsaved: State | undefined): void {
+    const old = objects.get(key);
+    if (old?.uid !== uid || (!old.unsaved && !unsaved)) return;
+    const writing = unsaved?.operation !== undefined || objectOf(old).status?.operationId !== undefined;
+    put({ ...old, unsaved, writing }, old);
+  }
+
+  function put(entry: Entry, old: Entry | undefined): void {
     objects.set(entry);
-    const edited = !old || !same || old.edition !== entry.edition || old.deleting !== entry.deleting;
+    const edited = old?.uid !== entry.uid || old.edition !== entry.edition || old.deleting !== entry.deleting;
     if (edited) events.wake(entry, entry.ready && !old ? "resync" : "change");
     if (edited || !equal(standingOf(old), standingOf(entry))) wakeWatchersOf(entry, old);
     if (old && !(entry.writing && entry.claim?.sealed)) endTurn(old);
@@ -172,6 +186,7 @@ export function watchCluster(ports: Ports, keyedHash: KeyedHash, events: Cluster
     namespaceAnnotations: (namespace) => namespaces.get(namespace) ?? {},
     policy: () => policy,
     remember: (object) => changed(object, true),
+    keepUnsaved,
     watch(key, watched) {
       if (!watching.get(key)?.push(watched)) watching.set(key, [watched]);
       watchers.add(watched, key);

@@ -6,8 +6,10 @@ import { createCredentials, flowOf } from "./credentials.ts";
 import type { Entry } from "./entry.ts";
 import { loadKeyedHash } from "./keyring.ts";
 import { createLocks } from "./locks.ts";
+import { beginPass } from "./pass.ts";
 import { createQueue, type Priority } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
+import { saveState } from "./status.ts";
 import type { Ports, World } from "./world.ts";
 
 export interface Controller {
@@ -45,7 +47,7 @@ export async function startController(ports: Ports): Promise<Controller> {
   }
 
   function forget({ uid }: Entry): void {
-    for (const table of [world.unsaved, world.readAt, world.failingSince]) table.delete(uid);
+    for (const table of [world.readAt, world.failingSince]) table.delete(uid);
   }
 
   const queue = createQueue({
@@ -75,7 +77,6 @@ export async function startController(ports: Ports): Promise<Controller> {
     credentials,
     keyedHash,
     locks: createLocks(),
-    unsaved: new Map(),
     readAt: new Map(),
     failingSince: new Map(),
   };
@@ -88,11 +89,19 @@ export async function startController(ports: Ports): Promise<Controller> {
     return queue.pause();
   }
 
+  const withUnsavedState = () => [...cluster.objects.all()].filter((entry) => entry.unsaved);
+
+  /** So that the next leader follows the operations that this one has kept to itself. */
+  async function saveUnsaved(): Promise<void> {
+    const passes = withUnsavedState().map((entry) => beginPass(world, entry, "change", Promise.resolve()));
+    await Promise.allSettled(passes.map((pass) => saveState(pass, pass.state)));
+  }
+
   return {
     lead() {
       leading = true;
       // Another leader may have moved on since we last led.
-      world.unsaved.clear();
+      for (const entry of withUnsavedState()) cluster.keepUnsaved(entry, undefined);
       for (const entry of cluster.objects.all()) wake(entry, entry.ready ? "resync" : "change");
       queue.start();
       if (settings.changeFeedMs)
@@ -100,7 +109,9 @@ export async function startController(ports: Ports): Promise<Controller> {
     },
     standBy,
     async stop() {
+      const led = leading;
       await standBy();
+      if (led) await saveUnsaved();
       cluster.stop();
     },
     entries: () => [...cluster.objects.all()].filter((entry) => entry.ours),

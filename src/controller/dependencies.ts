@@ -1,8 +1,10 @@
+import { behaviourOf } from "../catalog/behaviour.ts";
 import { buildArmId, parseArmId } from "../core/arm-id.ts";
 import { member } from "../core/json.ts";
 import { azureNameOf } from "../resource/names.ts";
-import { type Entry, objectOf } from "./entry.ts";
+import { type Entry, isYetToStart, objectOf } from "./entry.ts";
 import { type Failure, fail } from "./failure.ts";
+import { familyOf } from "./family.ts";
 import type { Objects } from "./objects.ts";
 import { type Pass, watch } from "./pass.ts";
 
@@ -14,7 +16,7 @@ export interface Dependency {
   field?: string;
 }
 
-export function notReady({ label, field }: Omit<Dependency, "entry">, detail = ""): Failure {
+function notReady({ label, field }: Omit<Dependency, "entry">, detail = ""): Failure {
   return { reason: "ReferenceNotFound", field, cause: `${label} is not Ready${detail}`, pace: "onChange" };
 }
 
@@ -32,7 +34,7 @@ export function dependencyOn(pass: Pass, key: string, named: Omit<Dependency, "e
 
 export function waitFor(pass: Pass, dependency: Dependency): Failure {
   watch(pass, dependency.entry.key);
-  return notReady(dependency);
+  return { ...notReady(dependency), behind: dependency.entry };
 }
 
 export function ownerOf(pass: Pass): { id?: string; dependency?: Dependency } {
@@ -78,7 +80,21 @@ export function blockerAmong(pass: Pass, dependencies: Dependency[], creating: b
   for (const dependency of dependencies) {
     const family = dependency.field && dependency.entry.claim?.id.toLowerCase();
     const writer = family && pass.world.cluster.objects.writersIn(family).find(({ key }) => key !== pass.entry.key);
-    if (writer) return waitFor(pass, { ...dependency, entry: writer });
+    const first =
+      writer || (family && creating && childAboutToBeMade(pass.world.cluster.objects, dependency.entry, family));
+    if (first) return waitFor(pass, { ...dependency, entry: first });
   }
   return undefined;
+}
+
+/** An embedded child that needs nothing but this parent: it starts the moment that we would, and cannot wait for us. */
+function childAboutToBeMade(objects: Objects, parent: Entry, family: string): Entry | undefined {
+  if (!behaviourOf(parent.kind.armType ?? "").embeds) return undefined;
+  return objects
+    .dependantsOf(parent.key)
+    .find(({ kind, ownerKey, ours, deleting, exists, unready, references, reads }) => {
+      const pending = ours && !deleting && !exists && isYetToStart(unready);
+      if (!pending || ownerKey !== parent.key || references.length + reads.length > 0 || !kind.armType) return false;
+      return familyOf(buildArmId(family, kind.armType, "any")) === family;
+    });
 }

@@ -9,6 +9,7 @@ import { claimOf, type HeldClaim } from "./claim.ts";
 import { type ConfigKind, configKey } from "./config-objects.ts";
 import type { KeyedHash } from "./keyring.ts";
 import type { Settings } from "./settings.ts";
+import type { State } from "./state.ts";
 
 export const NAMESPACE_CREDENTIAL = "aso-credential";
 
@@ -30,6 +31,8 @@ export interface Entry {
   deleting: boolean;
   /** An operation of ours is running. */
   writing: boolean;
+  /** What a pass learnt that status does not hold yet: the API server was away, or the write is put off. */
+  unsaved?: State;
   claim?: HeldClaim;
   credentialSecret: string;
   /** Whether this installation, and not another shard, reconciles it. */
@@ -54,6 +57,11 @@ export function objectKey({ group, kind }: GroupKind, namespace: string, name: s
 
 export function objectOf(entry: Entry): KubeObject {
   return JSON.parse(entry.text);
+}
+
+/** It has met no trouble of its own: it has not been looked at, or waits for its turn or for another object. */
+export function isYetToStart(unready: Entry["unready"]): boolean {
+  return unready?.reason === "Reconciling" || unready?.reason === "ReferenceNotFound";
 }
 
 export function nameOf(entry: Entry): string {

@@ -11,6 +11,8 @@ export type Pace = "fast" | "slow" | "verySlow" | "onChange";
 export interface Failure extends Problem {
   pace?: Pace;
   azure?: ArmError;
+  /** It only waits its turn behind this object, which reports any trouble itself. */
+  behind?: { controller?: string };
 }
 
 export function fail(failure: Failure): never {

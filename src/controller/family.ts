@@ -49,5 +49,10 @@ export function waitForFamily(pass: Pass, id: string): Failure | undefined {
   const writer = pass.world.cluster.objects.writersIn(family).find(({ key }) => key !== pass.entry.key);
   if (!writer) return undefined;
   watch(pass, LINE + family);
-  return { reason: "Reconciling", cause: `Waiting for another write to ${family} to end`, pace: "onChange" };
+  return {
+    reason: "Reconciling",
+    cause: `Waiting for another write to ${family} to end`,
+    pace: "onChange",
+    behind: writer,
+  };
 }

@@ -39,7 +39,7 @@ export function beginPass(world: World, entry: Entry, priority: Priority, ended:
   const object = objectOf(entry);
   const backend = world.backends.find((each) => each.handles(kind));
   if (!backend) fail({ reason: "Failed", cause: `no backend handles ${kind.kind}.${kind.group}` });
-  const state = world.unsaved.get(entry.uid) ?? stateOf(object);
+  const state = entry.unsaved ?? stateOf(object);
   return { world, backend, priority, kind, entry, object, state, secrets: new Set(), watched: new Set(), ended };
 }
 

@@ -3,6 +3,9 @@ import type { Clock } from "../core/clock.ts";
 /** `unblocked` work has waited already. `explain` only says why an object waits, so like `resync` it gives way. */
 export type Priority = "unblocked" | "change" | "explain" | "resync";
 
+/** When a key is due again, if nothing wakes it before. */
+export type Requeue = { afterMs: number; priority: Priority } | undefined;
+
 const PRIORITIES: Priority[] = ["unblocked", "change", "explain", "resync"];
 
 export interface QueueOptions {

@@ -1,26 +1,21 @@
 import { timestamp } from "../core/clock.ts";
-import { type Condition, conditionOf, describe } from "../core/object.ts";
+import { type Condition, conditionOf, describe, WAITS } from "../core/object.ts";
 import { explain, hasReason, messageOf } from "../core/problem.ts";
 import { emitEvent } from "./events.ts";
 import type { Failure } from "./failure.ts";
 import { collectionOf } from "./objects.ts";
 import type { Outcome } from "./outcome.ts";
 import { type Pass, redact } from "./pass.ts";
-import type { Priority } from "./queue.ts";
+import type { Requeue } from "./queue.ts";
+import { postponement } from "./quiet.ts";
 import { resyncDelay, retryDelay } from "./schedule.ts";
 import { saveState } from "./status.ts";
 
-export type Requeue = { afterMs: number; priority: Priority } | undefined;
-
 const LONGEST_MESSAGE = 4096;
-/** A new object's wait is not written at once: in a set applied together, most waits end sooner. */
-const QUIET_START_MS = 3000;
 /** A Ready object stays so through an outage this short. */
 const TOLERATED_OUTAGE_MS = 30_000;
 
 const INFORMATIVE = ["Reconciling", "Deleting"];
-const WAITS = ["ReferenceNotFound", "SecretNotFound", "ConfigMapNotFound"];
-const BEFORE_START = [...WAITS, "Reconciling"];
 
 /** Turns a pass's outcome into status, events and the time of the next pass. */
 export async function report(pass: Pass, outcome: Outcome): Promise<Requeue> {
@@ -33,8 +28,11 @@ export async function report(pass: Pass, outcome: Outcome): Promise<Requeue> {
   const failingFor = now - (world.failingSince.get(entry.uid) ?? now);
 
   const before = conditionOf(pass.object);
-  const postponed = failure && postponeExplaining(pass, failure, before);
-  if (postponed) return postponed;
+  const postponed = postponement(pass, outcome, before);
+  if (postponed) {
+    if (pass.entry.claim) world.cluster.keepUnsaved(entry, state);
+    return postponed;
+  }
   const tolerated = failure && entry.ready && isOutage(failure) && failingFor < TOLERATED_OUTAGE_MS;
   const condition = tolerated ? before : conditionFor(pass, outcome, before);
   if (condition !== before) {
@@ -54,28 +52,19 @@ export async function report(pass: Pass, outcome: Outcome): Promise<Requeue> {
 
   try {
     if (condition || state.unconfirmed || state.operation) await saveState(pass, state, condition);
-    world.unsaved.delete(entry.uid);
+    world.cluster.keepUnsaved(entry, undefined);
   } catch (error) {
     if (hasReason(error, "NotFound")) return undefined;
     // Without this the next pass would not know of a write that Azure has accepted, and would send it again.
-    world.unsaved.set(entry.uid, state);
+    world.cluster.keepUnsaved(entry, state);
     world.log.warn(
       { object: describe(pass.object), error: redact(pass, messageOf(error)) },
       "status could not be saved",
     );
     return { afterMs: retryDelay("fast", failingFor), priority: "change" };
   }
-  if (condition && condition !== before) announce(pass, condition, before);
+  if (condition && condition !== before) announce(pass, condition, { before, failure });
   return requeueFor(pass, outcome, failingFor);
-}
-
-/** The wait of an object that has not begun is written when no other work is due. By then most have ended. */
-function postponeExplaining({ world, entry, priority }: Pass, failure: Failure, before?: Condition): Requeue {
-  const onlyWaited = [failure, before ?? failure].every(({ reason = "" }) => BEFORE_START.includes(reason));
-  if (!onlyWaited || entry.claim || priority === "explain") return undefined;
-  const now = world.clock.now();
-  const since = before && priority === "unblocked" ? now : Math.min(entry.createdAt, now);
-  return { afterMs: since + QUIET_START_MS - now, priority: "explain" };
 }
 
 function isOutage({ reason, azure }: Failure): boolean {
@@ -155,14 +144,14 @@ function logFailure(pass: Pass, failure: Failure, isNew: boolean): void {
 function announce(
   pass: Pass,
   { status, reason, severity, message = "" }: Condition,
-  before: Condition | undefined,
+  { before, failure }: { before?: Condition; failure?: Failure },
 ): void {
   const { world, entry, kind } = pass;
   if (status === "True") {
     emitEvent(pass, "Normal", "Ready", "Resource is Ready");
     if (before?.status !== "True")
       world.observer.becameReady?.(kind, world.clock.now() - (entry.unready?.since ?? entry.createdAt));
-  } else if (severity !== "Info" && !message.endsWith("is not Ready")) emitEvent(pass, "Warning", reason, message);
+  } else if (severity !== "Info" && !failure?.behind) emitEvent(pass, "Warning", reason, message);
 }
 
 function requeueFor({ world, entry, state }: Pass, outcome: Outcome, failingFor: number): Requeue {

@@ -12,7 +12,6 @@ import type { Installation } from "./installation.ts";
 import type { KeyedHash } from "./keyring.ts";
 import type { Locks } from "./locks.ts";
 import type { Settings } from "./settings.ts";
-import type { State } from "./state.ts";
 
 /** One write to Azure, or to another backend. `changes` hold no secrets. */
 export interface AuditRecord {
@@ -56,8 +55,6 @@ export interface World extends Ports {
   credentials: Credentials;
   keyedHash: KeyedHash;
   locks: Locks;
-  /** By UID: what a pass learnt and could not save, since the API server was away. */
-  unsaved: Map<string, State>;
   /** By UID: when its resource was last read. */
   readAt: Map<string, number>;
   /** By UID: when the present run of failures began. */

@@ -69,3 +69,6 @@ export function isReady(object: Pick<KubeObject, "metadata" | "status">): boolea
   const generation = object.metadata.generation ?? 0;
   return (ready.observedGeneration ?? generation) >= generation;
 }
+
+/** The reasons of an Azure object that waits for another object. */
+export const WAITS = ["ReferenceNotFound", "SecretNotFound", "ConfigMapNotFound"];

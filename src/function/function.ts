@@ -14,12 +14,14 @@ export interface FunctionOptions {
   limits?: Partial<Limits>;
   /** Goes into every generated name, so that two installations make different ones. */
   salt?: string;
+  /** Only decides how soon one progress text replaces another. */
+  now?: () => number;
 }
 
 const MOST_PROBLEMS = 10;
 
 /** The function never throws: a fault becomes a fatal result, on which Crossplane changes nothing. */
-export function createFunction({ catalog, limits, salt = "" }: FunctionOptions): RunFunction {
+export function createFunction({ catalog, limits, salt = "", now = Date.now }: FunctionOptions): RunFunction {
   const graphFor = cacheGraphs({ catalog, limits });
   return (request) => {
     try {
@@ -39,7 +41,7 @@ export function createFunction({ catalog, limits, salt = "" }: FunctionOptions):
         catalog,
         salt,
       });
-      return respond(request, composite, evaluation);
+      return respond(request, composite, evaluation, now());
     } catch (error) {
       const problems =
         error instanceof ProblemError ? error.problems : [{ reason: "InternalError", cause: messageOf(error) }];

@@ -4,15 +4,20 @@ import type { Evaluation } from "../graph/evaluate.ts";
 import { isOfType, SECRET } from "../graph/graph.ts";
 import { type Cause, type Instance, RANK } from "../graph/pass.ts";
 import { UNDER_WAY } from "../graph/readiness.ts";
+import { preconditionFor, recentProgress, ttlSecondsFor } from "./circuit-breaker.ts";
 import type { FunctionCondition, FunctionRequest, FunctionResponse, Resource, Result } from "./protocol.ts";
 
 /** The condition that gives the root cause, since a function cannot write the message of Ready. */
 export const COMPOSED = "Composed";
-const TTL_SECONDS = 60;
 // The API server refuses a longer message.
 const LONGEST_MESSAGE = 30_000;
 
-export function respond(request: FunctionRequest, composite: KubeObject, evaluation: Evaluation): FunctionResponse {
+export function respond(
+  request: FunctionRequest,
+  composite: KubeObject,
+  evaluation: Evaluation,
+  now: number,
+): FunctionResponse {
   const { instances, held, causes } = evaluation;
   const resources: Record<string, Resource> = { ...request.desired?.resources };
   for (const { key, desired, ready } of instances) if (desired) resources[key] = { resource: desired, ready };
@@ -22,7 +27,8 @@ export function respond(request: FunctionRequest, composite: KubeObject, evaluat
   const { conditions: declared, ...status } = evaluation.status ?? {};
   if (composite.status?.observedGeneration !== undefined) status.observedGeneration ??= appliedGeneration(composite);
   const { apiVersion, kind } = composite;
-  const resource: JsonObject = { apiVersion, kind, ...earlier?.resource };
+  const keys = { observed: Object.keys(request.observed.resources ?? {}), desired: Object.keys(resources) };
+  const resource: JsonObject = { apiVersion, kind, ...preconditionFor(composite, keys), ...earlier?.resource };
   if (Object.keys(status).length > 0) resource.status = resource.status ? mergePatch(resource.status, status) : status;
   // Crossplane looks only at what is desired, and would call the composite Ready without what is withheld. Left to
   // judge, it would also rewrite its list of unready resources as each one finishes.
@@ -34,10 +40,12 @@ export function respond(request: FunctionRequest, composite: KubeObject, evaluat
     : { ...earlier?.connectionDetails, ...outputsOf(instances) };
 
   const condition = conditionFor(causes);
+  const kept = recentProgress(condition, conditionOf(composite, COMPOSED), now);
+  condition.message = kept ?? condition.message;
   const silent = causes.length === 0 && earlier?.ready === false;
   return {
     tag: request.tag ?? "",
-    ttlSeconds: TTL_SECONDS,
+    ttlSeconds: ttlSecondsFor(composite, causes, kept !== undefined),
     desired: { composite: { resource, connectionDetails, ready: incomplete ? false : earlier?.ready }, resources },
     results: warningsFor(causes, condition, composite),
     conditions: [...(silent ? [] : [condition]), ...conditionsIn(declared)],

@@ -76,6 +76,8 @@ export interface Pass extends Filler {
   unchecked: boolean;
   required: Record<string, ResourceSelector>;
   causes: Cause[];
+  /** The kind and name of each observed resource, gathered on first use. */
+  siblings?: Set<string>;
   /** The claim's annotations that go on to its Azure objects. */
   inherited: Record<string, string>;
 }

@@ -1,8 +1,8 @@
-import { isObject } from "../core/json.ts";
-import { type Condition, conditionOf, isReady, type KubeObject, splitApiVersion } from "../core/object.ts";
+import { isObject, member } from "../core/json.ts";
+import { type Condition, conditionOf, isReady, type KubeObject, splitApiVersion, WAITS } from "../core/object.ts";
 import { getAt } from "../core/path.ts";
 import type { ResourceType } from "./graph.ts";
-import { type Cause, type Instance, type Pass, RANK } from "./pass.ts";
+import { type Cause, type Instance, observedAt, type Pass, RANK } from "./pass.ts";
 import type { Template } from "./template.ts";
 
 const holds = (type: string) => (object: KubeObject) => conditionOf(object, type)?.status === "True";
@@ -64,7 +64,7 @@ export function judge(pass: Pass, instance: Instance): void {
     return;
   }
   const label = `${key} (${node.type.kind} ${instance.name})`;
-  const reported = reportedBy(observed, key, label);
+  const reported = reportedBy(pass, instance, observed, label);
   const unjudged = notReady(`${label} has no Ready condition, and no readyWhen`, RANK.following);
   note(unmet);
   note(reported ?? (unmet ? undefined : decides || isBuiltIn(node.type) ? underWay(key) : unjudged));
@@ -78,10 +78,15 @@ const underWay = (key: string): Cause => ({
 });
 
 const IN_PROGRESS = [UNDER_WAY, "Creating", "Deleting"];
-const FOLLOWING = ["ReferenceNotFound", "SecretNotFound", "ConfigMapNotFound", "WaitingForOwner"];
+const FOLLOWING = [...WAITS, "WaitingForOwner"];
 
 /** What the object's own conditions say. A nested composite passes on its root cause. */
-function reportedBy(object: KubeObject, key: string, label: string): Cause | undefined {
+function reportedBy(
+  pass: Pass,
+  { key, node: { type } }: Instance,
+  object: KubeObject,
+  label: string,
+): Cause | undefined {
   const failing = (type: string): Condition | undefined => {
     const condition = conditionOf(object, type);
     return condition?.status === "False" ? condition : undefined;
@@ -89,7 +94,23 @@ function reportedBy(object: KubeObject, key: string, label: string): Cause | und
   const condition = failing("Synced") ?? failing("Composed") ?? failing("Ready") ?? failing("Available");
   if (!condition) return undefined;
   const { reason = "NotReady", message } = condition;
-  if (IN_PROGRESS.includes(reason)) return underWay(key);
+  if (IN_PROGRESS.includes(reason) || waitsForSibling(pass, type, object, condition)) return underWay(key);
   const rank = FOLLOWING.includes(reason) ? RANK.following : RANK.failing;
   return { rank, reason, message: `${label}: ${message || reason}` };
+}
+
+/** The sibling tells of its own trouble. Once it is Ready, such a message is only out of date. */
+function waitsForSibling(
+  pass: Pass,
+  type: ResourceType,
+  object: KubeObject,
+  { reason, message = "" }: Condition,
+): boolean {
+  const [, role, name] = (reason === "ReferenceNotFound" && /(\w+) (\S+) is not Ready$/.exec(message)) || [];
+  if (!name) return false;
+  const kind =
+    role === "Owner" ? (getAt(object, ["spec", "owner", "kind"]) ?? member(type.azure?.owner, "kind")) : role;
+  const siblings = () => Object.keys(pass.facts.observed).map((key) => observedAt(pass.facts, key));
+  pass.siblings ??= new Set(siblings().map((each) => `${each?.kind} ${each?.metadata.name}`));
+  return pass.siblings.has(`${kind} ${name}`);
 }

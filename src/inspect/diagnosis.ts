@@ -53,7 +53,7 @@ const FIXES: [code: RegExp, fix: string][] = [
 const UNREPORTED = {
   reason: "NoStatus",
   message: "nothing has reported on this object yet",
-  fix: "check that Crossplane and the Lazuli controller are running, and that they watch this namespace",
+  fix: "if this lasts over 30 s, check that Crossplane and the Lazuli controller are running, and that they watch this namespace",
 };
 
 export function diagnose(node: Node, now: number): Diagnosis {

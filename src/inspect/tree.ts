@@ -1,6 +1,6 @@
 import type { Catalog } from "../catalog/types.ts";
 import type { Entry } from "../controller/entry.ts";
-import { type Condition, conditionOf, isReady, type KubeObject } from "../core/object.ts";
+import { type Condition, conditionOf, isReady, type KubeObject, WAITS } from "../core/object.ts";
 import { entryFor, keyOf, keyOfRef, partsOf } from "./links.ts";
 
 /** An object in its place: under its owner, its exporter, or the composite that made it. */
@@ -68,14 +68,23 @@ function isAtOrAbove(node: Node, other: Node | undefined): boolean {
 /** Resources first, then what they put out. */
 const byRole = (a: Node, b: Node) => Number(b.reconciled) - Number(a.reconciled) || (a.key < b.key ? -1 : 1);
 
+/** The controller has claimed the resource, and puts off saying so in case Azure is quick. */
+const BEGUN: Condition = {
+  type: "Ready",
+  status: "False",
+  reason: "Reconciling",
+  severity: "Info",
+  message: "Waiting for Azure to provision the resource",
+};
+
 /** The condition that says most about why a node is not Ready. */
 export function tellingCondition({ object, entry }: Node): Condition | undefined {
   const failing = (type: string) =>
     conditionOf(object, type)?.status === "False" ? conditionOf(object, type) : undefined;
-  return (entry ? undefined : (failing("Synced") ?? failing("Composed"))) ?? conditionOf(object);
+  if (!entry) return failing("Synced") ?? failing("Composed") ?? conditionOf(object);
+  return conditionOf(object) ?? (entry.claim?.uid === entry.uid ? BEGUN : undefined);
 }
 
-const WAITS = ["ReferenceNotFound", "SecretNotFound", "ConfigMapNotFound"];
 const SEVERITIES = ["Error", "Warning", undefined, "Info"];
 
 /** The unready nodes that are not merely waiting for another, the gravest first. */

@@ -101,7 +101,7 @@ export async function createSandbox(options: SandboxOptions): Promise<Sandbox> {
     kube,
     clock,
     definitions,
-    runFunction: createFunction({ catalog, salt: options.salt }),
+    runFunction: createFunction({ catalog, salt: options.salt, now: clock.now }),
   });
   const applied = new Map<string, KubeObject>();
   let lifeline = createLifeline();

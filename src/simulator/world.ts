@@ -80,14 +80,14 @@ export type World = ReturnType<typeof createWorld>;
 
 /** All that the simulated Azure holds. Ids and names that serve as keys are in lower case. */
 export function createWorld(options: SimulatorOptions) {
-  const { clock, latency = 1, seed = 0 } = options;
+  const { clock, seed = 0 } = options;
   let count = 0;
   return {
     options,
     seed,
     now: () => clock.now(),
     /** How many milliseconds `seconds` of Azure's time take here. */
-    scaled: (seconds: number) => seconds * 1000 * latency,
+    scaled: (seconds: number) => seconds * 1000 * (options.latency ?? 1),
     next: () => ++count,
     resources: new Map<string, Resource>(),
     /** By `<subscription>|<type>`. */

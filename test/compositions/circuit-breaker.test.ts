@@ -5,24 +5,38 @@ import { refTo } from "../../src/kube/types.ts";
 import { edited, exampleOf, NAMES, platform } from "./claims.ts";
 
 const DEFAULT_BURST = 100;
-/** Its twelve resources are nearly all quick. This is why the install page raises the burst. */
-const BURST_NEEDED = { network: 110 };
 /** Crossplane adds the finalizer, the Composition, its revision and the label in four writes, and the sandbox in one. */
 const EXTRA_AT_START = 6;
+const NEXT_APPLY_MS = 300;
 
 /** Crossplane's token bucket for one composite: a new object takes one, a change two, and one comes back each second. */
 function createBucket(clock) {
   let [debt, at] = [EXTRA_AT_START, clock.now()];
   const bucket = { deepest: 0, metering };
-  const fieldsOf = ({ status }) => ({ ...status, conditions: undefined });
+  const [createdAt, updated] = [new Map(), new Set()];
+  const fieldsOf = ({ status }) => ({ ...status, conditions: undefined, observedGeneration: undefined });
+
+  /** The writes that Crossplane and a real API server make of one in the sandbox, as traced there. */
+  function updatesIn(before, after) {
+    if (!after.apiVersion.startsWith("azure.lazuli.dev/")) {
+      // The CRD's default status is stored with the first update, which is Crossplane's next apply unless ours comes sooner.
+      const applied = after.apiVersion.includes(".azure.com/") && !updated.has(after.metadata.uid);
+      updated.add(after.metadata.uid);
+      return applied && clock.now() - createdAt.get(after.metadata.uid) > NEXT_APPLY_MS ? 2 : 1;
+    }
+    if (equal(before.status, after.status)) return 1;
+    // Fields and conditions are written one after the other, and the next run applies changed conditions once more.
+    const changed = (part) => Number(!equal(part(before), part(after)));
+    return (
+      changed(fieldsOf) + 2 * changed(({ status }) => status?.conditions?.filter(({ type }) => type !== "Responsive"))
+    );
+  }
 
   function charge(before, after) {
     if (after.metadata.namespace !== "default" || after.kind === "Event") return;
     if (before?.metadata.resourceVersion === after.metadata.resourceVersion) return;
-    // A composite's own status fields and its conditions are written one after the other.
-    const twice =
-      before && after.apiVersion.startsWith("azure.lazuli.dev/") && !equal(fieldsOf(before), fieldsOf(after));
-    debt = Math.max(0, debt - (clock.now() - at) / 1000) + (twice ? 4 : before ? 2 : 1);
+    if (!before) createdAt.set(after.metadata.uid, clock.now());
+    debt = Math.max(0, debt - (clock.now() - at) / 1000) + (before ? 2 * updatesIn(before, after) : 1);
     at = clock.now();
     bucket.deepest = Math.max(bucket.deepest, debt);
   }
@@ -53,9 +67,9 @@ test.each(NAMES)(
     const box = await platform({ clock, kube: bucket.metering, simulator: { latency: 1, roundTripMs: 200 } });
     for (const { scope } of example.spec.roles ?? []) box.simulator.put(scope, { location: "westeurope" });
     await box.provision(example);
-    await clock.advance(120_000);
+    await clock.advance(60_000);
     await box.provision(edited(example, { tags: { edited: "yes" } }));
     expect(bucket.deepest).toBeGreaterThan(30);
-    expect(bucket.deepest).toBeLessThan(BURST_NEEDED[name] ?? DEFAULT_BURST);
+    expect(bucket.deepest).toBeLessThan(DEFAULT_BURST);
   },
 );

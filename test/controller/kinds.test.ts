@@ -283,3 +283,30 @@ test("a subnet waits while a route is written in the table that it refers to", a
   expect(await box.run(routed)).toBe(true);
   expect(box.writes().map(({ status }) => status)).toEqual([201, 201]);
 });
+
+test.each([0, 200])(
+  "applied with its table and a route, a subnet lets the route go first (%i ms a call)",
+  async (roundTripMs) => {
+    const hop = { owner: { name: "routes" }, addressPrefix: "0.0.0.0/0", nextHopType: "Internet" };
+    const routed = subnet("apps", {
+      routeTable: { reference: { group: "network.azure.com", kind: "RouteTable", name: "routes" } },
+    });
+    const box = await settled([group(), network()], { simulator: { roundTripMs } });
+    const table = object("network/RouteTable", "routes", inGroup);
+    expect(await box.run(routed, object("network/RouteTablesRoute", "firewall", hop), table)).toBe(true);
+    expect(box.written()).toEqual(["PUT routes", "PUT firewall", "PUT apps"]);
+  },
+);
+
+test("a subnet does not wait for a route that Azure refuses", async () => {
+  const hop = { owner: { name: "routes" }, addressPrefix: "0.0.0.0/0", nextHopType: "Internet" };
+  const routed = subnet("apps", {
+    routeTable: { reference: { group: "network.azure.com", kind: "RouteTable", name: "routes" } },
+  });
+  const box = await settled([group(), network()]);
+  box.simulator.inject({ kind: "error", status: 400, when: ({ path }) => path.endsWith("/firewall") });
+  const table = object("network/RouteTable", "routes", inGroup);
+  await box.apply([routed, object("network/RouteTablesRoute", "firewall", hop), table]);
+  await box.wait(MINUTE / 2);
+  expect(box.ready(routed).status).toBe("True");
+});

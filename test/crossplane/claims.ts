@@ -6,7 +6,8 @@ import { until } from "../support/process.ts";
 import { objectsIn } from "./crossplane.ts";
 import { catalog, ROOT } from "./stage.ts";
 
-const PATIENCE = 180_000;
+/** At its own pace Azure takes about eight minutes over the AKS example. */
+const PATIENCE = 900_000;
 
 export const EXAMPLES = readdirSync(join(ROOT, "compositions"), { recursive: true })
   .filter((path) => path.endsWith("/example.yaml"))

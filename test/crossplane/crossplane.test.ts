@@ -154,69 +154,66 @@ async function settled(claim) {
   }, `${claim.kind} to settle`);
 }
 
-describe.each(EXAMPLES.map((each) => [each.kind, placed(each, each.kind.toLowerCase())]))(
-  "the %s example",
-  (_, claim) => {
-    const { namespace } = claim.metadata;
+// The circuit breaker refills with time, so these run at Azure's pace, and together so that it is waited for once.
+describe("the examples", () => {
+  const claims = EXAMPLES.map((each) => placed(each, each.kind.toLowerCase()));
+  const legacy = example("ObjectStorage", "legacy", { kind: "ObjectStorageClaim" });
+  legacy.spec = { ...legacy.spec, writeConnectionSecretToRef: { name: "connection" } };
+  const all = [...claims, legacy];
 
-    test("reaches Ready with the objects that the sandbox ends with, and renders as Crossplane renders it", async () => {
-      plant(stage.simulator, claim);
-      await apply(stage.kube, claim);
-      const objects = await settled(claim);
-      expect.soft(comparable(await inSandbox(claim))).toEqual(comparable(objects));
-      for (const observed of [[], objects]) {
-        const composite = objects.find(({ kind }) => kind === claim.kind);
-        const { ours, theirs } = await renderBothWays(
-          stage.dir,
-          observed.length > 0 ? composite : claim,
-          observed,
-          SALT,
-        );
-        expect.soft(ours).toEqual(theirs);
-      }
-    });
+  beforeAll(() => void stage.setLatency(1));
 
-    test("takes an edit", async () => {
-      await stage.kube.patch(refTo(claim), { spec: { tags: { edited: "yes" } } });
-      const { resourceGroup } = (await stage.kube.get(refTo(claim))).status;
-      const group = `/subscriptions/${stage.settings.AZURE_SUBSCRIPTION_ID}/resourceGroups/${resourceGroup}`;
-      await until(() => stage.simulator.get(group).tags.edited);
-      const tagged = (await settled(claim)).filter(({ spec, status }) => spec?.tags?.edited && status?.id);
-      const untouched = tagged.filter(
-        ({ status }) => !JSON.stringify(stage.simulator.get(status.id) ?? "edited").includes("edited"),
-      );
-      expect([tagged.length > 1, untouched]).toEqual([true, []]);
-    });
+  test.concurrent.each(all)("$kind reaches Ready", async (claim) => {
+    plant(stage.simulator, claim);
+    await apply(stage.kube, claim);
+    expect(conditionOf(await ready(stage.kube, claim), "Composed").reason).toBe("Available");
+  });
 
-    test("deletes to nothing", async () => {
-      await stage.kube.delete(refTo(claim));
-      await emptied(stage.kube, namespace);
-      for (const { scope } of claim.spec.roles ?? []) {
-        expect(stage.simulator.inventory(scope)).toHaveLength(1);
-        stage.simulator.remove(scope);
-      }
-      expect([stage.simulator.inventory(), stage.simulator.directory()]).toEqual([[], []]);
-    });
-  },
-);
+  test.each(all)("$kind has the objects that the sandbox ends with", async (claim) => {
+    const objects = await settled(claim);
+    expect(comparable(await inSandbox(claim))).toEqual(comparable(objects));
+  });
 
-test("a legacy claim reaches Ready with its connection Secret, takes an edit, and deletes to nothing", async () => {
-  const claim = example("ObjectStorage", "legacy", { kind: "ObjectStorageClaim" });
-  claim.spec = { ...claim.spec, writeConnectionSecretToRef: { name: "connection" } };
-  await apply(stage.kube, claim);
-  const objects = await settled(claim);
-  const secrets = objects.filter(({ kind }) => kind === "Secret");
-  const [connection, output] = ["connection", "assets-storage"].map((name) =>
-    secrets.find(({ metadata }) => metadata.name === name),
-  );
-  expect(connection.data).toMatchObject(output.data);
-  expect.soft(comparable(await inSandbox(claim))).toEqual(comparable(objects));
-  await stage.kube.patch(refTo(claim), { spec: { containers: [...claim.spec.containers, "added"] } });
-  await until(() => stage.simulator.inventory().some(({ id }) => id.endsWith("/containers/added")));
-  await ready(stage.kube, claim);
-  await stage.kube.delete(refTo(claim));
-  await emptied(stage.kube, "legacy");
-  expect(stage.simulator.inventory()).toEqual([]);
+  test.each(claims)("$kind renders as Crossplane renders it, new and settled", async (claim) => {
+    const objects = await settled(claim);
+    const composite = objects.find(({ kind }) => kind === claim.kind);
+    for (const [subject, observed] of [
+      [claim, []],
+      [composite, objects],
+    ]) {
+      const { ours, theirs } = await renderBothWays(stage.dir, subject, observed, SALT);
+      expect.soft(ours).toEqual(theirs);
+    }
+  });
+
+  test("the legacy claim has its connection Secret", async () => {
+    const secret = (name) => stage.kube.get({ apiVersion: "v1", kind: "Secret", namespace: "legacy", name });
+    expect((await secret("connection")).data).toMatchObject((await secret("assets-storage")).data);
+  });
+
+  test.concurrent.each(all)("$kind takes an edit", async (claim) => {
+    await stage.kube.patch(refTo(claim), { spec: { tags: { edited: "yes" } } });
+    const { resourceGroup } = (await stage.kube.get(refTo(claim))).status;
+    const group = `/subscriptions/${stage.settings.AZURE_SUBSCRIPTION_ID}/resourceGroups/${resourceGroup}`;
+    await until(() => stage.simulator.get(group).tags.edited);
+    const tagged = (await settled(claim)).filter(({ spec, status }) => spec?.tags?.edited && status?.id);
+    const untouched = tagged.filter(
+      ({ status }) => !JSON.stringify(stage.simulator.get(status.id) ?? "edited").includes("edited"),
+    );
+    expect([tagged.length > 1, untouched]).toEqual([true, []]);
+  });
+
+  test("all delete to nothing", async () => {
+    // The breaker does not count deletions.
+    stage.setLatency(0);
+    for (const claim of all) await stage.kube.delete(refTo(claim));
+    for (const { metadata } of all) await emptied(stage.kube, metadata.namespace);
+    for (const { scope } of claims.flatMap(({ spec }) => spec.roles ?? [])) {
+      expect(stage.simulator.inventory(scope)).toHaveLength(1);
+      stage.simulator.remove(scope);
+    }
+    expect([stage.simulator.inventory(), stage.simulator.directory()]).toEqual([[], []]);
+  });
 });
 
 test("a claim whose output is named like an existing Secret leaves that Secret alone", async () => {
@@ -254,6 +251,17 @@ test("the circuit breaker has never opened, and nothing was refused a right", as
       .split("controller started")
       .at(-1),
   ).not.toMatch(/is forbidden/);
+});
+
+test("a claim too large for the circuit breaker opens it, and reaches Ready all the same", async () => {
+  const claim = example("Network", "large");
+  const subnets = Array.from({ length: 12 }, (_, index) => ({ name: `part-${index}`, index }));
+  await apply(stage.kube, { ...claim, spec: { ...claim.spec, subnets } });
+  const finished = await ready(stage.kube, claim);
+  expect(conditionOf(finished, "Responsive").reason).toBe("WatchCircuitOpen");
+  expect(Object.keys(finished.status.subnetIds)).toHaveLength(12);
+  await stage.kube.delete(refTo(claim));
+  await emptied(stage.kube, "large");
 });
 
 describe("with Ready claims", () => {

@@ -5,8 +5,6 @@ import { run, startProcess, until } from "../support/process.ts";
 import { tool } from "../support/tools.ts";
 
 export const NAMESPACE = "crossplane-system";
-/** As the install page sets it. */
-const BURST = "--circuit-breaker-burst=500";
 export const objectsIn = (text) => parseManifests(text, "-").manifests.map(({ object }) => object);
 
 /** Starts Crossplane's core and RBAC manager as its Helm chart would: each with its own ServiceAccount and roles. */
@@ -41,7 +39,7 @@ export async function startCrossplane(plane) {
     `--xpkg-cache-dir=${mkdtempSync(join(dir, "packages-"))}`,
   ];
   const coreEnv = { ...(await as("crossplane")), TLS_CLIENT_CERTS_DIR: certificates };
-  const startCore = () => startProcess(core, ["core", "start", ...flags, BURST], { env: coreEnv });
+  const startCore = () => startProcess(core, ["core", "start", ...flags], { env: coreEnv });
   const crossplane = {
     core: startCore(),
     rbac: startProcess(core, ["rbac", "start"], { env: await as("rbac-manager") }),

@@ -25,7 +25,8 @@ export async function startStage({ trusted = [] } = {}) {
     plane.dir,
   ]);
   await registry.waitUntil(() => fetch("http://127.0.0.1:5000/v2/"));
-  const simulator = createSimulator({ catalog, clock: systemClock, latency: 0, databaseHost: "localhost" });
+  const options = { catalog, clock: systemClock, latency: 0, databaseHost: "localhost" };
+  const simulator = createSimulator(options);
   const served = await serveSimulator(simulator);
   const { AZURE_CLIENT_SECRET, ...settings } = settingsFor(served);
   const trust = {
@@ -38,6 +39,8 @@ export async function startStage({ trusted = [] } = {}) {
     ...plane,
     simulator,
     kubelet,
+    /** For operations that start from now on. At 1 they take as long as in Azure. */
+    setLatency: (latency) => Object.assign(options, { latency }),
     /** The controller's, for workload identity against the simulator. */
     settings: { ...settings, USE_WORKLOAD_IDENTITY_AUTH: "true" },
     /** Runs `lazuli package` and pushes the three images. */

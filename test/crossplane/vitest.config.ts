@@ -3,7 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/crossplane/*.test.ts"],
-    testTimeout: 600_000,
+    testTimeout: 1_000_000,
+    maxConcurrency: 10,
     hookTimeout: 1_200_000,
     // The files share one network namespace, and so its ports and Service addresses.
     fileParallelism: false,

@@ -1,0 +1,43 @@
+import type { JsonObject } from "../core/json.ts";
+import { type Condition, conditionOf, type KubeObject } from "../core/object.ts";
+import { type Cause, RANK } from "../graph/pass.ts";
+import { UNDER_WAY } from "../graph/readiness.ts";
+import type { FunctionCondition } from "./protocol.ts";
+
+/** How a response keeps Crossplane's circuit breaker closed, and gets by when it is open. */
+
+const TTL_SECONDS = 60;
+// Still fewer runs than a closed breaker lets through.
+const UNRESPONSIVE_TTL_SECONDS = 5;
+const PROGRESS_PERIOD_SECONDS = 30;
+
+/** The progress text that the composite shows, if it is too recent to replace: each new one costs two writes. */
+export function recentProgress(next: FunctionCondition, shown: Condition | undefined, now: number): string | undefined {
+  if (next.reason !== UNDER_WAY || shown?.reason !== UNDER_WAY || shown.message === next.message) return undefined;
+  return now - Date.parse(shown.lastTransitionTime ?? "") < PROGRESS_PERIOD_SECONDS * 1000 ? shown.message : undefined;
+}
+
+/**
+ * An open breaker drops the events that would bring the next run, so work under way asks for one. A composite at rest
+ * does not: with no event to close the breaker, Crossplane can report it open for good.
+ */
+export function ttlSecondsFor(composite: KubeObject, causes: Cause[], owesProgress: boolean): number {
+  if (conditionOf(composite, "Responsive")?.status !== "False")
+    return owesProgress ? PROGRESS_PERIOD_SECONDS : TTL_SECONDS;
+  const edited = conditionOf(composite, "Synced")?.observedGeneration !== composite.metadata.generation;
+  const progressing = causes.length > 0 && causes.every(({ rank }) => rank >= RANK.working);
+  return edited || progressing ? UNRESPONSIVE_TTL_SECONDS : TTL_SECONDS;
+}
+
+/**
+ * Crossplane applies the desired status together with the conditions that it read from its cache. When those are stale
+ * it undoes its own last write, and can flap until the breaker opens. With the version that it read, such a write is
+ * refused and tried again. A run that changes the list of resources has none: Crossplane moves the version itself first.
+ */
+export function preconditionFor(composite: KubeObject, keys: { observed: string[]; desired: string[] }): JsonObject {
+  const { resourceVersion } = composite.metadata;
+  if (!resourceVersion || !conditionOf(composite, "Responsive")) return {};
+  const observed = new Set(keys.observed);
+  const sameKeys = keys.desired.length === observed.size && keys.desired.every((key) => observed.has(key));
+  return sameKeys ? { metadata: { resourceVersion } } : {};
+}
