@@ -1,5 +1,6 @@
 import type { JsonObject } from "../core/json.ts";
 import { type Condition, conditionOf, type KubeObject } from "../core/object.ts";
+import { isFirstRunOfEdit } from "../graph/edit.ts";
 import { type Cause, RANK } from "../graph/pass.ts";
 import { UNDER_WAY } from "../graph/readiness.ts";
 import type { FunctionCondition } from "./protocol.ts";
@@ -24,9 +25,8 @@ export function recentProgress(next: FunctionCondition, shown: Condition | undef
 export function ttlSecondsFor(composite: KubeObject, causes: Cause[], owesProgress: boolean): number {
   if (conditionOf(composite, "Responsive")?.status !== "False")
     return owesProgress ? PROGRESS_PERIOD_SECONDS : TTL_SECONDS;
-  const edited = conditionOf(composite, "Synced")?.observedGeneration !== composite.metadata.generation;
   const progressing = causes.length > 0 && causes.every(({ rank }) => rank >= RANK.working);
-  return edited || progressing ? UNRESPONSIVE_TTL_SECONDS : TTL_SECONDS;
+  return isFirstRunOfEdit(composite) || progressing ? UNRESPONSIVE_TTL_SECONDS : TTL_SECONDS;
 }
 
 /**

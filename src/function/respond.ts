@@ -3,7 +3,7 @@ import { conditionOf, type KubeObject } from "../core/object.ts";
 import type { Evaluation } from "../graph/evaluate.ts";
 import { isOfType, SECRET } from "../graph/graph.ts";
 import { type Cause, type Instance, RANK } from "../graph/pass.ts";
-import { UNDER_WAY } from "../graph/readiness.ts";
+import { MANY_UNDER_WAY, UNDER_WAY } from "../graph/readiness.ts";
 import { preconditionFor, recentProgress, ttlSecondsFor } from "./circuit-breaker.ts";
 import type { FunctionCondition, FunctionRequest, FunctionResponse, Resource, Result } from "./protocol.ts";
 
@@ -71,7 +71,7 @@ function conditionFor(causes: Cause[]): FunctionCondition {
   // Each change of the composite's status counts against Crossplane's circuit breaker. So progress has one text until a
   // single resource is left, and of those that wait we name the last, which tends to wait longest.
   if (root.reason === UNDER_WAY && causes.filter(({ ofReadiness }) => ofReadiness).length > 1) {
-    root = { ...root, message: "resources are being created or updated" };
+    root = { ...root, message: MANY_UNDER_WAY };
   }
   const refusals = causes.filter((cause) => cause.rank === RANK.refused).slice(0, 5);
   const waiting =

@@ -4,6 +4,7 @@ import { ALLOW_RECREATE, CREDENTIAL_FROM, RECONCILE_POLICY_IF_EXISTS, REFRESH, R
 import type { KubeObject } from "../core/object.ts";
 import { ProblemError } from "../core/problem.ts";
 import { CLAIM_NAME, CLAIM_NAMESPACE, ENVIRONMENT } from "./crossplane.ts";
+import { noteEdit } from "./edit.ts";
 import { expand, valueFor } from "./expand.ts";
 import { keepDestinations } from "./exports.ts";
 import { bind, fill, holdsUnknown, withLastValues } from "./fill.ts";
@@ -52,6 +53,7 @@ export function evaluateGraph(graph: Graph, facts: Facts): Evaluation {
       message: `${instance.key} waits for its name to be looked up`,
     });
   }
+  noteEdit(pass, instances);
   return { instances, held, status, required: pass.required, causes: pass.causes };
 }
 

@@ -71,6 +71,7 @@ export function judge(pass: Pass, instance: Instance): void {
 }
 
 export const UNDER_WAY = "Reconciling";
+export const MANY_UNDER_WAY = "resources are being created or updated";
 const underWay = (key: string): Cause => ({
   rank: RANK.working,
   reason: UNDER_WAY,

@@ -149,7 +149,7 @@ function render(pass: Pass, definitions: Definitions, desired: State, observed: 
 }
 
 /** The field manager under which Crossplane applies a composite's resources. */
-export function composedManagerOf(composite: KubeObject): string {
+function composedManagerOf(composite: KubeObject): string {
   const hash = createHash("sha256").update(composite.metadata.name + kindKey(composite));
   return `${COMPOSED_MANAGER}/${hash.digest("hex")}`;
 }

@@ -9,7 +9,7 @@ const maker =
     spec: JSON.parse(JSON.stringify({ ...defaults, ...spec })),
   });
 
-export const passwordIn = (name) => ({ name, key: "password" });
+const passwordIn = (name) => ({ name, key: "password" });
 export const rotated = (object, request) => annotated(object, { "lazuli.dev/rotate": request });
 
 export const password = maker("secrets.lazuli.dev/v1alpha1", "Password", "admin");

@@ -166,3 +166,29 @@ test("an expression that fails does not quote its Secret", async () => {
   expect(box.ready(failing).reason).toBe("SecretNotFound");
   expect(JSON.stringify([box.stored(failing), box.events(failing)])).not.toContain("marker");
 });
+
+test("a key is found on a later page of its list, and a list that never ends is an error", async () => {
+  const search = {
+    apiVersion: "search.azure.com/v1api20220901",
+    kind: "SearchService",
+    metadata: { name: "finder", namespace: "default" },
+    spec: { ...account().spec, kind: undefined, accessTier: undefined, sku: { name: "basic" } },
+  };
+  search.spec.operatorSpec = { secrets: { queryKey: { name: "keys", key: "query" } } };
+  let pages = Number.POSITIVE_INFINITY;
+  const paged = (simulated) => async (request) => {
+    if (!request.url.includes("/listQueryKeys")) return simulated(request);
+    const url = new URL(request.url);
+    const page = Number(url.searchParams.get("page") ?? 1);
+    url.searchParams.set("page", page + 1);
+    const body = page < pages ? { value: [], nextLink: url.href } : { value: [{ name: null, key: "the-last" }] };
+    return { status: 200, headers: {}, body };
+  };
+  const box = await settled([group()], { transport: paged });
+  await box.apply([JSON.parse(JSON.stringify(search))]);
+  await box.wait(HOUR, () => box.ready(search)?.reason === "AzureError");
+  expect(box.ready(search).message).toMatch(/more than 1000 pages/);
+  pages = 150;
+  await box.wait(2 * HOUR);
+  expect(box.textOf("keys")).toEqual({ query: "the-last" });
+});

@@ -3,7 +3,7 @@ import { mapValues } from "../support/function-client.ts";
 /** What function-kro needs before it renders anything: a schema for every kind. */
 
 /** The least schema that all of these values fit. An expression stands for a value of any type. */
-export function schemaFitting(...values) {
+function schemaFitting(...values) {
   const known = values.filter((value) => value != null && !/^\$\{.*\}$/s.test(String(value)));
   const [first] = known;
   if (first === undefined) return { "x-kubernetes-preserve-unknown-fields": true };

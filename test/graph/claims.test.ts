@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { conditionOf } from "../../src/core/object.ts";
+import { describe, expect, test } from "vitest";
+import { conditionOf, isReady } from "../../src/core/object.ts";
 import { expandDefinitions } from "../../src/graph/build.ts";
 import { createDefinitions } from "../../src/sandbox/definitions.ts";
 import { catalog, estate, settled, group as sharedGroup } from "../support/estate.ts";
@@ -93,4 +93,28 @@ test("a claim that fails leaves the others reconciling (scenario 50)", async () 
     "template.spec.tags.a: the expression costs more",
   );
   expect(conditionOf(box.stored(claim("good"))).status).toBe("True");
+});
+
+describe("an edit of a Ready claim", () => {
+  async function readinessAfter(spec) {
+    const definitions = createDefinitions(
+      built([group("group", { tags: { access: "${string(schema.spec.access)}" } })]),
+    );
+    const box = await settled([claim("shop")], { definitions });
+    const seen = new Set();
+    const changed = (object) => isReady(object) && seen.add(`Ready after ${box.writes().length} writes`);
+    await box.apply([claim("shop", spec)]);
+    const note = (object) => (conditionOf(object).status === "False" ? seen.add("not Ready") : changed(object));
+    box.kube.watch({ apiVersion: "example.org/v1", kind: "App" }, { changed: note, deleted() {} });
+    await box.settle();
+    return [...seen];
+  }
+
+  test("is not Ready for the new spec before Azure has it", async () => {
+    expect(await readinessAfter({ access: false })).toEqual(["not Ready", "Ready after 1 writes"]);
+  });
+
+  test("that changes no resource leaves it Ready throughout", async () => {
+    expect(await readinessAfter({ location: "northeurope" })).toEqual(["Ready after 0 writes"]);
+  });
 });

@@ -1,15 +1,15 @@
 import type { KindVersion } from "../../../catalog/types.ts";
-import { parseArmId, sameId } from "../../../core/arm-id.ts";
+import { parseArmId } from "../../../core/arm-id.ts";
 import { copy, type JsonObject } from "../../../core/json.ts";
 import { deleteAt, getAt } from "../../../core/path.ts";
 import { toArmBody } from "../../../resource/body.ts";
 import { toStatus } from "../../../resource/status.ts";
 import type { Backend, Live, Target } from "../../backend.ts";
-import { fail, refusal } from "../../failure.ts";
+import { refusal } from "../../failure.ts";
 import type { Ports } from "../../world.ts";
 import { exportValues, rotationsOf } from "./export-values.ts";
 import { createGlance } from "./listings.ts";
-import { locate, requireSubscription } from "./locate.ts";
+import { locate, requireSubscription, requireType } from "./locate.ts";
 import { fitsNames, lossesOf } from "./losses.ts";
 import { firstHolding, phaseOf } from "./phase.ts";
 import { isReadable, readAt, rowsOf, send, urlOf } from "./requests.ts";
@@ -73,14 +73,7 @@ function alwaysExists(target: Target): boolean {
 async function read(target: Target): Promise<Live | undefined> {
   const { id, kind } = target;
   // A delete goes by the annotation, which a tenant can edit.
-  if (!sameId(parseArmId(id)?.type ?? "", kind.armType ?? "")) {
-    fail({
-      reason: "InvalidSpec",
-      cause: `${JSON.stringify(id)} is not the id of a ${kind.armType}`,
-      fix: "remove the resource-id annotation",
-      pace: "onChange",
-    });
-  }
+  requireType(target, id, { fix: "remove the resource-id annotation" });
   requireSubscription(target, id);
   if (kind.operations.includes("GET")) return readAt(target, urlOf(target, id));
   // A few types cannot be read at all, so all we know of one is whether we wrote it.

@@ -1,4 +1,5 @@
 import { operationOf, pollOperation } from "../../../arm/operation.ts";
+import { listAll } from "../../../arm/paging.ts";
 import type { Operation } from "../../../arm/types.ts";
 import { exportSourceOf } from "../../../catalog/exports.ts";
 import { compile, DYN, type Program, parse } from "../../../cel/index.ts";
@@ -7,9 +8,8 @@ import { canonical, isObject, type Json, type JsonObject } from "../../../core/j
 import { ProblemError } from "../../../core/problem.ts";
 import type { Backend, Target } from "../../backend.ts";
 import { azureFailure, fail } from "../../failure.ts";
-import { readAt, send, urlOf } from "./requests.ts";
+import { readAt, rowsOf, send, urlOf } from "./requests.ts";
 
-const MOST_PAGES = 100;
 /** By source text. The rows are a fixed table, so this stays small. */
 const programs = new Map<string, Program>();
 /** Actions that answer through an operation, by URL, until the next pass polls them. */
@@ -25,13 +25,11 @@ export function evaluateRow(source: string, variables: JsonObject): Json | undef
 
 /** POSTs a list action, with its pages joined. */
 export async function callAction(target: Target, action: string): Promise<Json> {
-  const url = urlOf(target, target.id, action);
-  let answer = await firstPage(target, url);
-  for (let page = 1; isObject(answer) && typeof answer.nextLink === "string" && page < MOST_PAGES; page++) {
-    const next = (await send(target, { method: "POST", url: answer.nextLink })).body;
-    answer = { ...(next as JsonObject), value: [answer.value ?? [], (next as JsonObject).value ?? []].flat() };
-  }
-  return answer;
+  const first = await firstPage(target, urlOf(target, target.id, action));
+  if (!isObject(first) || !first.nextLink || typeof first.nextLink !== "string") return first;
+  const rest = await listAll(target.session(), { method: "POST", url: first.nextLink });
+  if ("error" in rest) throw new ProblemError(azureFailure(rest.error, rowsOf(target.kind)));
+  return { value: [first.value ?? [], rest.items].flat() };
 }
 
 async function firstPage(target: Target, url: string): Promise<Json> {

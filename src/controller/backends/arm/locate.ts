@@ -20,14 +20,7 @@ export async function locate(subject: Subject, recorded: string | undefined): Pr
   const name = await nameOf(subject);
   const candidates = [idNamed(name), ...(hasGeneratedName(subject) ? [idNamed(scopedName(parent, name))] : [])];
   const id = (memo.nameTaken ? candidates.at(-1) : candidates[0]) as string;
-  if (!sameId(parseArmId(id)?.type ?? "", kind.armType ?? "")) {
-    fail({
-      reason: "InvalidSpec",
-      field: "spec.azureName",
-      cause: `${JSON.stringify(id)} is not the id of a ${kind.armType}`,
-      pace: "onChange",
-    });
-  }
+  requireType(subject, id, { field: "spec.azureName" });
   for (const each of [recorded, id]) if (each) requireSubscription(subject, each);
   if (!recorded || memo.nameTaken) return id;
   if (candidates.some((candidate) => sameId(candidate, recorded))) return recorded;
@@ -47,6 +40,12 @@ function subscriptionOfAlias(subject: Subject): string | undefined {
   const id = getAt(subject.owner, ["status", "properties", "subscriptionId"]);
   const cause = `Owner ${subject.owner.metadata.name} is not Ready`;
   return typeof id === "string" ? `/subscriptions/${id}` : fail({ reason: "ReferenceNotFound", cause, pace: "fast" });
+}
+
+export function requireType({ kind }: Subject, id: string, blame: { field?: string; fix?: string }): void {
+  if (sameId(parseArmId(id)?.type ?? "", kind.armType ?? "")) return;
+  const cause = `${JSON.stringify(id)} is not the id of a ${kind.armType}`;
+  fail({ reason: "InvalidSpec", cause, ...blame, pace: "onChange" });
 }
 
 /** A credential that now names another subscription must not lead to a second copy there. */
