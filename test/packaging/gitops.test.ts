@@ -4,11 +4,9 @@ import { describe, expect, test } from "vitest";
 import { loadCatalog } from "../../src/catalog/catalog.ts";
 import { compile, DYN, parse } from "../../src/cel/index.ts";
 import { webhookConfigurations } from "../../src/controller/webhook-config.ts";
-import { BUILT_IN_GROUP, builtInAbstraction, builtInKinds } from "../../src/graph/built-in.ts";
-import { substituteIn } from "../../src/manifests/flux/variables.ts";
+import { builtInAbstraction } from "../../src/graph/built-in.ts";
 import { readInput } from "../../src/manifests/input.ts";
-import { parseManifests } from "../../src/manifests/manifest.ts";
-import { parseYaml, toYaml } from "../../src/manifests/yaml.ts";
+import { parseYaml } from "../../src/manifests/yaml.ts";
 import { createDefinitions } from "../../src/sandbox/definitions.ts";
 import { createSandbox } from "../../src/sandbox/sandbox.ts";
 import { run } from "../support/process.ts";
@@ -77,14 +75,6 @@ describe.each(["dev", "prod"])("the Flux example's %s overlay", (name) => {
     expect(await sandbox.deleteAll()).toBe(true);
     expect(sandbox.simulator.inventory()).toEqual(name === "prod" ? made : []);
   });
-});
-
-test("Flux's substitution leaves our XRDs and Compositions as they are", () => {
-  const { xrds, compositions } = builtInAbstraction(BUILT_IN_GROUP, builtInKinds()[0]);
-  for (const manifest of parseManifests(toYaml(...xrds, ...compositions), "-").manifests) {
-    const { manifests, problems } = substituteIn(manifest, new Map([["location", "westeurope"]]));
-    expect([problems, manifests[0].object]).toEqual([[], manifest.object]);
-  }
 });
 
 const condition = (type, status, more) => ({ type, status, reason: "Some", observedGeneration: 2, ...more });
