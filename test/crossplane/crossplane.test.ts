@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { conditionOf } from "../../src/core/object.ts";
@@ -15,20 +15,22 @@ import { run, until } from "../support/process.ts";
 import { tool } from "../support/tools.ts";
 import { apply, contentsOf, deletesIn, EXAMPLES, emptied, example, placed, ready } from "./claims.ts";
 import { comparable } from "./compare.ts";
-import { NAMESPACE, objectsIn, startCrossplane } from "./crossplane.ts";
+import { objectsIn, startCrossplane } from "./crossplane.ts";
 import { startDatabases } from "./databases.ts";
+import { follow } from "./manual.ts";
 import { renderBothWays } from "./render.ts";
 import { catalog, ROOT, startStage } from "./stage.ts";
 
 const INSTALL_MS = 600_000;
-const SALT = "a-salt";
+/** As the install page sets it. */
+const SALT = "acme-production";
 const PACKAGES = ["Configuration", "Provider", "Function"];
 
 let stage: Awaited<ReturnType<typeof startStage>>;
 let crossplane: Awaited<ReturnType<typeof startCrossplane>>;
 let databases: Awaited<ReturnType<typeof startDatabases>>;
 let manifest: string;
-let releaseDir: string;
+let release: string;
 
 const packages = async (suffix = "") =>
   (
@@ -54,12 +56,12 @@ async function requireAll(objects, count, ...types) {
   );
 }
 
-async function install({ install: path }) {
-  releaseDir = dirname(path);
+async function publish(tag) {
+  const written = await stage.publish(tag);
   // A build from source has no version to hold against the Configuration's constraint.
-  manifest = `${readFileSync(path, "utf8")}  ignoreCrossplaneConstraints: true\n`;
-  await stage.kubectl(["apply", "-f", "-"], manifest);
-  await installed();
+  appendFileSync(written.install, "  ignoreCrossplaneConstraints: true\n");
+  [release, manifest] = [dirname(written.install), readFileSync(written.install, "utf8")];
+  return written;
 }
 
 async function installed() {
@@ -74,15 +76,11 @@ async function installed() {
 
 beforeAll(async () => {
   databases = await startDatabases();
-  stage = await startStage({ trusted: databases.authorities });
+  stage = await startStage({ trusted: databases.authorities, redirected: true });
   databases.follow(stage.simulator);
   crossplane = await startCrossplane(stage);
-  const setting = (kind, name, rest) =>
-    stage.kube.create({ apiVersion: "v1", kind, metadata: { name, namespace: NAMESPACE }, ...rest });
-  await setting("Secret", "aso-controller-settings", { stringData: stage.settings });
-  await setting("ConfigMap", "lazuli-function", { data: { LAZULI_SALT: SALT } });
-  await install(await stage.publish("v1.0.0"));
-  await stage.startControllerManager();
+  await publish("v1.0.0");
+  await follow(stage, { page: "install.md", heading: "4. Install Lazuli", release });
 });
 
 function saveLogs() {
@@ -98,7 +96,17 @@ afterAll(async () => {
   await Promise.all([stage?.stop(), databases?.stop()]);
 });
 
+test("straight after the install page's step 4, its step 5 makes a first claim", async () => {
+  const printed = await follow(stage, { page: "install.md", heading: "5. Make a claim", release });
+  expect(printed).toMatch(/condition met.*configmap\/assets-storage.*secret\/assets-storage/s);
+  await stage.startControllerManager();
+  await stage.kube.delete(refTo(example("ObjectStorage", "default")));
+  await emptied(stage.kube, "default", ({ kind }) => kind === "Service");
+  expect(stage.simulator.inventory()).toEqual([]);
+});
+
 test("the package manager installs the Configuration, resolves both dependencies and establishes every kind", async () => {
+  await installed();
   expect((await packages()).map(({ metadata }) => metadata.name)).toEqual([
     "lazuli",
     "acme-provider-lazuli",
@@ -357,10 +365,10 @@ describe("with Ready claims", () => {
   }
 
   test("an upgrade moves all three packages on, and writes nothing to Azure", async () => {
-    const written = await stage.publish("v1.1.0");
+    const written = await publish("v1.1.0");
     stage.simulator.requests.length = 0;
     await stage.kubectl(["apply", "-f", written.dependencies]);
-    await install(written);
+    await stage.kubectl(["apply", "-f", written.install]);
     await until(async () => (await packages()).every(({ status }) => status.currentIdentifier.endsWith(":v1.1.0")));
     await installed();
     expect(await applyAll()).toEqual(before);
@@ -379,18 +387,8 @@ describe("with Ready claims", () => {
   });
 
   test("the uninstall page's commands remove everything but the passwords, and delete nothing in Azure", async () => {
-    const page = readFileSync(join(ROOT, "docs/uninstall.md"), "utf8");
-    const [, script] = /## With Crossplane.*?```sh\n(.*?)```/s.exec(page);
     stage.simulator.requests.length = 0;
-    const env = {
-      KUBECONFIG: stage.kubeconfig,
-      HOME: stage.dir,
-      PATH: `${dirname(tool("kubectl"))}:${process.env.PATH}`,
-    };
-    await run("bash", ["-euo", "pipefail", "-c", script.replaceAll("release/", `${releaseDir}/`)], {
-      env,
-      cwd: stage.dir,
-    });
+    await follow(stage, { page: "uninstall.md", heading: "With Crossplane", release });
     const crds = () =>
       stage.kube.list({ apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadataOnly: true });
     await until(

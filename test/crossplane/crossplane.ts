@@ -4,7 +4,7 @@ import { parseManifests } from "../../src/manifests/manifest.ts";
 import { run, startProcess, until } from "../support/process.ts";
 import { tool } from "../support/tools.ts";
 
-export const NAMESPACE = "crossplane-system";
+const NAMESPACE = "crossplane-system";
 export const objectsIn = (text) => parseManifests(text, "-").manifests.map(({ object }) => object);
 
 /** Starts Crossplane's core and RBAC manager as its Helm chart would: each with its own ServiceAccount and roles. */

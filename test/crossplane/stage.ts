@@ -13,8 +13,11 @@ export const ROOT = join(import.meta.dirname, "../..");
 export const catalog = loadCatalog();
 export const lazuli = (...args) => run(process.execPath, [join(ROOT, "dist/cli/main.js"), ...args]);
 
-/** An empty cluster that can run our images, a registry, and a simulated Azure. */
-export async function startStage({ trusted = [] } = {}) {
+/**
+ * An empty cluster that can run our images, a registry, and a simulated Azure. With `redirected`, every container is
+ * given the simulator's endpoints, so that settings which name no cloud reach it.
+ */
+export async function startStage({ trusted = [], redirected = false } = {}) {
   const plane = await startControlPlane();
   const registry = startProcess(tool("crane"), [
     "registry",
@@ -29,8 +32,9 @@ export async function startStage({ trusted = [] } = {}) {
   const simulator = createSimulator(options);
   const served = await serveSimulator(simulator);
   const { AZURE_CLIENT_SECRET, ...settings } = settingsFor(served);
+  const endpoints = Object.entries(settings).filter(([name]) => redirected && !name.endsWith("_ID"));
   const trust = {
-    env: { NODE_EXTRA_CA_CERTS: "/trust/ca.crt" },
+    env: { ...Object.fromEntries(endpoints), NODE_EXTRA_CA_CERTS: "/trust/ca.crt" },
     volumes: { "/trust": { "ca.crt": [served.ca, ...trusted].join("\n") } },
   };
   const kubelet = startKubelet(plane, REGISTRY, trust);
@@ -41,8 +45,7 @@ export async function startStage({ trusted = [] } = {}) {
     kubelet,
     /** For operations that start from now on. At 1 they take as long as in Azure. */
     setLatency: (latency) => Object.assign(options, { latency }),
-    /** The controller's, for workload identity against the simulator. */
-    settings: { ...settings, USE_WORKLOAD_IDENTITY_AUTH: "true" },
+    settings,
     /** Runs `lazuli package` and pushes the three images. */
     async publish(tag, ...flags) {
       const places = ["--runtime", process.env.RUNTIME_IMAGE, "--registry", REGISTRY, "--out", join(plane.dir, tag)];
