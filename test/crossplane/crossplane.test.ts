@@ -203,7 +203,11 @@ describe("the examples", () => {
     await stage.kube.patch(refTo(claim), { spec: { tags: { edited: "yes" } } });
     const { resourceGroup } = (await stage.kube.get(refTo(claim))).status;
     const group = `/subscriptions/${stage.settings.AZURE_SUBSCRIPTION_ID}/resourceGroups/${resourceGroup}`;
-    await until(() => stage.simulator.get(group).tags.edited);
+    // Crossplane copies a composite's Ready to its legacy claim before the composite has seen the edit.
+    if (claim === legacy) await until(() => stage.simulator.get(group).tags.edited);
+    const subject = [`${claim.kind}.azure.lazuli.dev/${claim.metadata.name}`, "--namespace", claim.metadata.namespace];
+    await stage.kubectl(["wait", ...subject, "--for", "condition=Ready", "--timeout", "15m"]);
+    expect(stage.simulator.get(group).tags.edited).toBe("yes");
     const tagged = (await settled(claim)).filter(({ spec, status }) => spec?.tags?.edited && status?.id);
     const untouched = tagged.filter(
       ({ status }) => !JSON.stringify(stage.simulator.get(status.id) ?? "edited").includes("edited"),
