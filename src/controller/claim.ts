@@ -22,6 +22,8 @@ export type Claim = {
   adoptedAs?: ReconcilePolicy;
   /** A keyed hash of the secrets that it was created with, in case we crash before status has them. */
   secrets?: string;
+  /** The keys of the fields that it was created with, for the same case. */
+  fields?: string[];
   /** The credential's Secret, or `global`. */
   credential?: string;
   /** The client id. */

@@ -19,6 +19,7 @@ import { annotationOf, type Pass, subjectOf } from "./pass.ts";
 import { freezeOf, policyOf } from "./reconcile-policy.ts";
 import { explainRefusal } from "./refusals.ts";
 import { pollDelay } from "./schedule.ts";
+import { recallDroppedFields } from "./sent-fields.ts";
 import { doubtUnrecordedSecrets } from "./sent-secrets.ts";
 import { STATE_FORMAT } from "./state.ts";
 import { requireKindAndIdentity, requireNoOtherManager, requireRole, requireScope, requireShared } from "./tenants.ts";
@@ -47,6 +48,7 @@ export async function converge(pass: Pass): Promise<Outcome> {
     intent.dependencies.push(...inputs.dependencies);
     intent.declared = await pass.backend.declare(target, inputs.inputValue);
     await doubtUnrecordedSecrets(pass, intent.declared);
+    recallDroppedFields(pass, intent.declared);
     requireRole(pass, intent.declared, inputs.wellKnown);
   }
   await takeTurn(pass, target.id);

@@ -42,7 +42,8 @@ export async function observe(pass: Pass, intent: Intent): Promise<Sight> {
     method: state.unconfirmed.method,
     recent: world.clock.now() - state.unconfirmed.at < READ_LAG_MS,
   };
-  const comparison = live && declared && compare(declared, live.body, { ...state, lagging: lastWrite?.recent }, rules);
+  const memory = { ...state, lagging: lastWrite?.recent, atRest: pass.priority === "resync" };
+  const comparison = live && declared && compare(declared, live.body, memory, rules);
   const changes: Change[] = comparison?.changes ?? (declared ? changesOfCreate(declared, rules) : []);
   const seen: Observation = {
     policy: policyOf(world, pass.object, entry.claim),
@@ -76,7 +77,7 @@ export async function looksUnchanged(pass: Pass, intent: Intent): Promise<boolea
   if (pass.priority !== "resync" || !entry.ready || !state.settled || state.unconfirmed || !declared) return false;
   const body = await backend.glance?.(target);
   if (!body || (backend.phaseOf?.(target, { body }).kind ?? "settled") !== "settled") return false;
-  const { changes, baseline } = compare(declared, body, state, rulesFor(pass, target));
+  const { changes, baseline } = compare(declared, body, { ...state, atRest: true }, rulesFor(pass, target));
   const listed = withoutEtag({ ...statusFrom(pass, intent, body), id: target.id });
   const stored = withoutEtag(pass.object.status ?? {});
   // A difference here is never drift, since a list can show less than a GET. It only sends us to the GET.

@@ -19,7 +19,7 @@ const OUTLIVED_COLLECTOR_MS = 600_000;
 export async function saveClaim(
   pass: Pass,
   id: string,
-  wanted: Pick<Claim, "role" | "adoptedAs"> & { created?: Pick<Claim, "secrets"> },
+  wanted: Pick<Claim, "role" | "adoptedAs"> & { created?: Pick<Claim, "secrets" | "fields"> },
 ): Promise<void> {
   const { world, entry, object, credential } = pass;
   const { role, adoptedAs } = wanted;
@@ -30,6 +30,7 @@ export async function saveClaim(
   const stale = references.some((reference) => isOurKind(world, reference) && !isPresent(pass, reference));
   const owners = await heldOwners(pass, wanted.created !== undefined);
   const stands = old?.sealed && old.role === role && old.id === id && equal(old.owners ?? [], owners);
+  const creation = wanted.created ?? (old?.sealed ? old : undefined);
   const claim: Claim = {
     format: STATE_FORMAT,
     uid: entry.uid,
@@ -37,7 +38,8 @@ export async function saveClaim(
     paused: role === "observe" && (old?.paused || (old?.sealed && old.role === "manage")) ? true : undefined,
     since: stands && !wanted.created ? old.since : now,
     adoptedAs,
-    secrets: wanted.created ? wanted.created.secrets : old?.sealed ? old.secrets : undefined,
+    secrets: creation?.secrets,
+    fields: creation?.fields,
     credential: credential?.source,
     principal: credential?.principal,
     owners: owners.length > 0 ? owners : undefined,

@@ -12,6 +12,7 @@ import type { Outcome } from "./outcome.ts";
 import { saveClaim, withdrawClaim } from "./ownership.ts";
 import type { Pass } from "./pass.ts";
 import { listOf } from "./refusals.ts";
+import { fieldsForClaim } from "./sent-fields.ts";
 import { concealSecretsOf } from "./sent-secrets.ts";
 import { saveState } from "./status.ts";
 
@@ -41,7 +42,9 @@ export async function write(
   await saveClaim(pass, target.id, {
     role: "manage",
     adoptedAs: live && pass.entry.claim?.adoptedAs,
-    created: live ? undefined : { secrets: contested ? IN_DOUBT : secrets },
+    created: live
+      ? undefined
+      : { secrets: contested ? IN_DOUBT : secrets, fields: fieldsForClaim(pass, Object.keys(fields)) },
   });
   if (!live) forgetOldResource(pass, target);
   else if (changes.some(({ key, secret }) => secret || !state.baseline?.[key])) {

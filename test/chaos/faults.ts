@@ -29,7 +29,7 @@ const OTHER_FAULTS = [
 ];
 
 /** Each seed turns on about half of the faults, so that rare combinations get their turn. */
-export function createFaults(random, clock, note, onCrash) {
+export function createFaults(random, clock, note) {
   const rates = new Map(
     [...Object.keys(ARM_FAULTS), ...OTHER_FAULTS].map((name) => [name, random.pick([0, 0, 0.02, 0.08])]),
   );
@@ -47,7 +47,6 @@ export function createFaults(random, clock, note, onCrash) {
     if (!sandbox || down || !strikes("crash", 0.3)) return false;
     down = true;
     sandbox.killController();
-    onCrash();
     clock.after(random.below(20_000), () => {
       down = false;
       note("the controller starts");

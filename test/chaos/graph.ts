@@ -6,7 +6,7 @@ import * as make from "../support/estate.ts";
  * - `id`, `parent` and `needs` (the nodes that must outlive it);
  * - `knob`: a field that edits and drift turn, with its path in the spec and in ARM, and the values it may have;
  * - `stranger`: a resource that someone else may put inside it;
- * - `entra`: its type in the directory; `composed`: it is a claim, whose resources have generated names;
+ * - `entra`: its type in the directory; `composed`: it is a claim, and the type of its main resource;
  * - `vanishes`: someone else may delete it; `taken`: a body with which someone else may have made it first.
  */
 const TAG = { spec: ["tags", "team"], arm: ["tags", "team"], values: ["red", "green", undefined], drifted: "drifted" };
@@ -124,13 +124,15 @@ function directory(random) {
 }
 
 function claim(random) {
-  const object = {
-    apiVersion: "azure.lazuli.dev/v1alpha1",
-    kind: random.pick(["ObjectStorage", "ObjectStorageClaim"]),
-    metadata: { name: "media", namespace: "default" },
-    spec: { location, containers: ["first"] },
-  };
-  return [{ object, composed: true, knob: TAG }];
+  const subnets = [{ name: "apps", index: 0, rules: [{ name: "https", priority: 100, ports: "443" }] }];
+  const [kind, composed, spec] = random.pick([
+    ["ObjectStorage", "storageAccounts", { containers: ["first"] }],
+    ["ObjectStorageClaim", "storageAccounts", { containers: ["first"] }],
+    ["Network", "virtualNetworks", { cidr: "10.0.0.0/16", subnets }],
+  ]);
+  const metadata = { name: "media", namespace: "default" };
+  const object = { apiVersion: "azure.lazuli.dev/v1alpha1", kind, metadata, spec: { location, ...spec } };
+  return [{ object, composed, knob: TAG }];
 }
 
 /** One or two groups, each with a few families of resources, and now and then Entra objects or a claim. Parents come first. */

@@ -85,7 +85,7 @@ export function createPeople({ random, sandbox, nodes, note, referee }) {
       },
     ],
     "add a container to": [
-      ({ composed }) => composed,
+      ({ composed, object }) => composed && object.spec.containers,
       (node) => {
         node.object.spec.containers.push(`box${node.object.spec.containers.length}`);
         return apply(node);

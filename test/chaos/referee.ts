@@ -1,5 +1,4 @@
 import { isWithin } from "../../src/core/arm-id.ts";
-import { getAt } from "../../src/core/path.ts";
 import { nameOf } from "./people.ts";
 
 const pathOf = (url) => new URL(url).pathname.toLowerCase();
@@ -14,8 +13,6 @@ export function createReferee(nodes, note) {
   const secrets = new Set();
   const [standing, finished, removed] = [new Set(), new Set(), []];
   const rotated = new Map();
-  /** The value of the knob in each create that status does not record yet. */
-  const unrecorded = new Map();
   const flag = (invariant, detail) => {
     violations.push({ invariant, detail });
     note(`VIOLATION ${invariant}: ${detail}`);
@@ -63,8 +60,6 @@ export function createReferee(nodes, note) {
     const node = nodeAt(id);
     note(`${method} ${id.split("/").slice(-2).join("/")} ${status}`, body);
     if (service === "graph") return onGraphRequest(simulator);
-    if (node?.knob && method === "PUT" && (status === 201 || !finished.has(node)))
-      unrecorded.set(node, getAt(body, node.knob.arm));
     for (const { value } of response?.body?.keys ?? []) conceal(value);
     const state = response?.body?.properties?.provisioningState ?? "Succeeded";
     if (node && response?.body?.id && state === "Succeeded" && !response.headers["azure-asyncoperation"]) {
@@ -110,10 +105,6 @@ export function createReferee(nodes, note) {
     wasRemoved,
     checkNothingLost,
     watch: (simulator) => simulator.onRequest((request, response) => onRequest(simulator, request, response)),
-    /** The documented exception: a field that is removed while nothing records that it was sent stays in Azure. */
-    crashed() {
-      for (const [node, value] of unrecorded) node.forgotten = value;
-    },
     protect: (id) => standing.add(id.toLowerCase()),
     /** Someone else is about to delete this. */
     release(scope) {
@@ -132,10 +123,7 @@ export function createReferee(nodes, note) {
               `${verb} ${target.kind} ${target.name ?? target.metadata.name}`,
               rest[0]?.status?.conditions ?? rest[0],
             );
-          const written = await store[verb](target, ...rest);
-          const recorded = nodes.find((node) => nameOf(node) === nameOf({ object: written }));
-          if (written.status?.lazuli?.baseline || written.status?.lazuli?.unconfirmed) unrecorded.delete(recorded);
-          return written;
+          return store[verb](target, ...rest);
         };
       return {
         ...store,

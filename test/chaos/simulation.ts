@@ -20,7 +20,7 @@ export async function simulate(seed, trace) {
   const note = (text, detail) => trace?.(`${((clock.now() - start) / 1000).toFixed(1).padStart(7)} ${text}`, detail);
   const nodes = randomGraph(random);
   const referee = createReferee(nodes, note);
-  const faults = createFaults(random, clock, note, referee.crashed);
+  const faults = createFaults(random, clock, note);
   const sandbox = await estate({
     clock,
     definitions: createDefinitions({}, builtInAbstraction),

@@ -26,11 +26,11 @@ async function problemWith({ stored, simulator, textOf }, referee, node) {
     : [];
   const absent = object.spec.containers?.find((name) => !made.some((each) => each.id.endsWith(`/containers/${name}`)));
   if (absent) return `${nameOf(node)} is Ready, and has no container ${absent}`;
-  const shown = simulator.get(id ?? made.find(({ type }) => type.endsWith("/storageAccounts"))?.id ?? live.status.id);
+  const shown = simulator.get(id ?? made.find(({ type }) => type.endsWith(`/${node.composed}`))?.id ?? live.status.id);
   if (!shown) return `${nameOf(node)} is Ready, and missing in Azure`;
   // Once a field is no longer declared, what someone else set there is theirs.
   const actual = knob && getAt(shown, knob.arm);
-  if (knob && actual !== value && !(value === undefined && [knob.drifted, node.forgotten].includes(actual)))
+  if (knob && actual !== value && !(value === undefined && actual === knob.drifted))
     return `${nameOf(node)} has ${knob.arm.join(".")} ${actual}, not ${value}`;
   if (node.password && simulator.writeOnly(id)?.properties.administratorLoginPassword !== node.password)
     return `${nameOf(node)} has an old password`;

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { conditionOf } from "../../src/core/object.ts";
 import { refTo } from "../../src/kube/types.ts";
 import { hasControlPlane } from "../support/control-plane.ts";
-import { account, group, MINUTE, network, settled, subnet } from "../support/estate.ts";
+import { account, group, MINUTE, NETWORK_ID, network, settled, subnet } from "../support/estate.ts";
 import { startInstallation } from "../support/installation.ts";
 import { until } from "../support/process.ts";
 
@@ -78,6 +78,18 @@ test("a crash during an operation that was never saved repeats no write", async 
   await box.wait(2000);
   release();
   expect([await box.settle(), box.written()]).toEqual([true, ["PUT hub", "PUT apps"]]);
+});
+
+test("a field that leaves the spec after such a crash is cleared all the same", async () => {
+  const { box, composed } = await scene();
+  const release = box.simulator.hold();
+  await box.apply([composed(network("hub", { tags: { kept: "yes", dropped: "yes" } }))]);
+  await box.wait(2000);
+  box.killController();
+  await box.apply([composed(network("hub", { tags: { kept: "yes" } }))]);
+  release();
+  box.restartController();
+  expect([await box.settle(), box.simulator.get(NETWORK_ID).tags]).toEqual([true, { kept: "yes" }]);
 });
 
 describe.skipIf(!hasControlPlane)("on a real API server", () => {

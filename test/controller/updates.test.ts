@@ -286,3 +286,18 @@ test("public access that leaves an account's spec is closed, though a PUT withou
   expect(await box.run(account())).toBe(true);
   expect(box.simulator.get(ACCOUNT_ID).properties.allowBlobPublicAccess).toBe(false);
 });
+
+test("a tag that is added and at once removed is cleared, though a stale read hid it", async () => {
+  let stale: object;
+  const lagging = (simulated) => async (request) => (request.method === "GET" && stale) || simulated(request);
+  const box = await settled([group()], { transport: lagging });
+  stale = { status: 200, headers: {}, body: box.simulator.get(GROUP_ID) };
+  for (const tags of [{ brief: "yes" }, undefined]) {
+    await box.apply([group("rg", { tags })]);
+    await box.wait(1000);
+  }
+  expect(box.simulator.get(GROUP_ID).tags).toEqual({ brief: "yes" });
+  stale = undefined;
+  await box.wait(HOUR);
+  expect(box.simulator.get(GROUP_ID).tags ?? {}).toEqual({});
+});

@@ -16,6 +16,8 @@ export interface Memory {
   unconfirmed?: Unconfirmed;
   /** The last write is so recent that a read may not show it yet. */
   lagging?: boolean;
+  /** This is a resync, so the read shows whatever an earlier write in doubt has done. */
+  atRest?: boolean;
 }
 
 /** In place of what Azure showed: it cannot be compared. */

@@ -2,7 +2,7 @@ import type { Behaviour } from "../../catalog/behaviour-types.ts";
 import type { ArmShape } from "../../catalog/types.ts";
 import { sameId } from "../../core/arm-id.ts";
 import { canonical, equal, type Json, type JsonObject } from "../../core/json.ts";
-import { type Baseline, digest, entryOf, keyIdOf, type Memory, UNSEEN } from "./baseline.ts";
+import { type Baseline, digest, entryOf, IN_DOUBT, keyIdOf, type Memory, UNSEEN } from "./baseline.ts";
 import {
   covers,
   type Declared,
@@ -149,7 +149,7 @@ function addRemovals(
   now: { leaves: Leaf[]; live: JsonObject; memory: Memory },
   rules: Rules,
 ): void {
-  const { baseline, unconfirmed } = now.memory;
+  const { baseline, unconfirmed, lagging, atRest } = now.memory;
   const declared = new Set(now.leaves.map((leaf) => leaf.key));
   let above: Set<string> | undefined;
   for (const key of new Set([...Object.keys(baseline ?? {}), ...Object.keys(unconfirmed?.fields ?? {})])) {
@@ -159,7 +159,13 @@ function addRemovals(
     const wrote = unconfirmed?.fields[key]?.[0];
     const entry = wrote ? entryOf(wrote, UNSEEN) : (baseline?.[key] ?? "");
     const secret = keyIdOf(entry) !== undefined;
-    if ((live === undefined && !secret) || isLeftAlone(steps, rules)) continue;
+    if (isLeftAlone(steps, rules)) continue;
+    if (live === undefined && !secret) {
+      // This read may be older than the write that set the field, so a later one has to look again.
+      const unseen = wrote === undefined ? entry === IN_DOUBT : wrote !== "" && lagging;
+      if (unseen && !atRest) result.baseline[key] = IN_DOUBT;
+      continue;
+    }
     above ??= keysAlong(now.leaves);
     // A list of children is never cleared whole, since it holds others' too.
     if (above.has(key) || embeds(rules, steps)) continue;
