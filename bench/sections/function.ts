@@ -48,6 +48,7 @@ export default async function composition({ peers, quick }) {
       row("CPU against function-kro", "cpu", peer("function-kro"), 0.1),
       row("CPU against the fastest peer", "cpu", fastest("cpu"), 0.5),
       row("p99 against the fastest peer", "p99", fastest("p99"), 0.5),
+      row("p99 against receiving", "p99", peer("receive-only", "p99")),
       { ...row("CPU against receiving", "cpu", peer("receive-only"), 4), note: `${kilobytes} KB a request` },
       row("the same with no forEach", "cpu", peer("receive-only, written out"), 4, "lazuli, written out"),
       ...PEERS.filter((name) => figures[name] && name !== "function-kro").map((name) =>
