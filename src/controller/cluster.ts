@@ -99,12 +99,13 @@ export function watchCluster(ports: Ports, keyedHash: KeyedHash, events: Cluster
     if (!entry || (old && !isNewer(entry.resourceVersion, old.resourceVersion) && same) || (onlyIfKnown && !same))
       return;
     if (old && !same) remove(old);
-    put(same && old?.unsaved ? { ...entry, unsaved: old.unsaved, writing: entry.writing || old.writing } : entry, old);
+    const unsaved = same && entry.ours && old?.unsaved;
+    put(unsaved ? { ...entry, unsaved, writing: entry.writing || old.writing } : entry, old);
   }
 
   function keepUnsaved({ key, uid }: Entry, unsaved: State | undefined): void {
     const old = objects.get(key);
-    if (old?.uid !== uid || (!old.unsaved && !unsaved)) return;
+    if (old?.uid !== uid || !old.ours || (!old.unsaved && !unsaved)) return;
     const writing = unsaved?.operation !== undefined || objectOf(old).status?.operationId !== undefined;
     put({ ...old, unsaved, writing }, old);
   }

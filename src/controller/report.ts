@@ -20,7 +20,7 @@ const INFORMATIVE = ["Reconciling", "Deleting"];
 /** Turns a pass's outcome into status, events and the time of the next pass. */
 export async function report(pass: Pass, outcome: Outcome): Promise<Requeue> {
   const { world, entry, state } = pass;
-  if (outcome.kind === "done") return undefined;
+  if (outcome.kind === "done") return void world.cluster.keepUnsaved(entry, undefined);
   const now = world.clock.now();
   const failure = outcome.kind === "failed" ? outcome.failure : undefined;
   if (failure && !world.failingSince.has(entry.uid)) world.failingSince.set(entry.uid, now);

@@ -92,6 +92,20 @@ test("a field that leaves the spec after such a crash is cleared all the same", 
   expect([await box.settle(), box.simulator.get(NETWORK_ID).tags]).toEqual([true, { kept: "yes" }]);
 });
 
+test.each([
+  ["another shard", { labels: { shard: "other" } }],
+  ["another installation", { annotations: { "serviceoperator.azure.com/operator-namespace": "elsewhere" } }],
+])("an unsaved operation holds nobody up once its object has moved to %s", async (_, metadata) => {
+  const box = await settled([group(), network()], { settings: { selects: ({ shard }) => !shard } });
+  const composed = await composerIn(box.kube);
+  const data = subnet("data", { addressPrefix: "10.0.2.0/24" });
+  await box.apply([composed(subnet())]);
+  await box.wait(500);
+  await box.kube.patch(refTo(subnet()), { metadata });
+  await box.run(data);
+  expect(box.ready(data).status).toBe("True");
+});
+
 describe.skipIf(!hasControlPlane)("on a real API server", () => {
   test("a controller that is told to stop saves the operations that it had kept to itself", async ({
     onTestFinished,
