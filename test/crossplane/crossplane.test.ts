@@ -339,7 +339,11 @@ describe("with Ready claims", () => {
       await until(async () => (await left()).every(({ metadata }) => metadata.deletionTimestamp));
       // Crossplane keeps an XRD for as long as it has namespaced composites. The uninstall page says to delete them.
       if (going.includes(MODERN)) await stage.kube.delete(refTo(claims[0])).catch(unlessUnserved);
-      await until(async () => (await left()).length === 0, "the XRDs to go", 240_000);
+      const goneWithin = (ms) => until(async () => (await left()).length === 0, "the XRDs to go", ms);
+      await goneWithin(60_000).catch(async () => {
+        await follow(stage, { page: "uninstall.md", heading: "If a legacy claim stays", release });
+        await goneWithin(180_000);
+      });
       const hasReachedGroups = async () =>
         (await groups()).filter(({ metadata }) => uids.includes(metadata.uid) && !metadata.deletionTimestamp).length <
         uids.length;
@@ -391,6 +395,7 @@ describe("with Ready claims", () => {
   });
 
   test("the uninstall page's commands remove everything but the passwords, and delete nothing in Azure", async () => {
+    await applyAll();
     stage.simulator.requests.length = 0;
     await follow(stage, { page: "uninstall.md", heading: "With Crossplane", release });
     const crds = () =>
