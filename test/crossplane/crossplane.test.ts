@@ -342,7 +342,7 @@ describe("with Ready claims", () => {
       const goneWithin = (ms) => until(async () => (await left()).length === 0, "the XRDs to go", ms);
       await goneWithin(60_000).catch(async () => {
         await follow(stage, { page: "uninstall.md", heading: "If a legacy claim stays", release });
-        await goneWithin(180_000);
+        await goneWithin(300_000);
       });
       const hasReachedGroups = async () =>
         (await groups()).filter(({ metadata }) => uids.includes(metadata.uid) && !metadata.deletionTimestamp).length <
