@@ -11,6 +11,7 @@ import { OUTSIDE_ARM } from "./behaviour/outside-arm.ts";
 import { SQL } from "./behaviour/sql.ts";
 import { STORAGE } from "./behaviour/storage.ts";
 import type { Behaviour, Rows } from "./behaviour-types.ts";
+import type { KindVersion } from "./types.ts";
 
 /**
  * A `patch` row lists what the type's update model in Azure's SDK takes, less what is known to be refused or ignored.
@@ -44,4 +45,9 @@ export function behaviourOf(armType: string): Behaviour {
     if (known.size < MOST_KNOWN) known.set(type, behaviour);
   }
   return behaviour;
+}
+
+/** A kind outside ARM has its rows under its group and name. */
+export function behaviourOfKind({ armType, group, kind }: KindVersion): Behaviour {
+  return behaviourOf(armType ?? `${group}/${kind}`);
 }

@@ -1,10 +1,10 @@
-import { behaviourOf } from "../catalog/behaviour.ts";
+import { behaviourOfKind } from "../catalog/behaviour.ts";
 import { buildArmId, parseArmId } from "../core/arm-id.ts";
 import { member } from "../core/json.ts";
 import { azureNameOf } from "../resource/names.ts";
 import { type Entry, isYetToStart, objectOf } from "./entry.ts";
 import { type Failure, fail } from "./failure.ts";
-import { familyOf } from "./family.ts";
+import { familyOf, otherWriterIn } from "./family.ts";
 import type { Objects } from "./objects.ts";
 import { type Pass, watch } from "./pass.ts";
 
@@ -79,9 +79,10 @@ export function blockerAmong(pass: Pass, dependencies: Dependency[], creating: b
   // Azure refuses to attach a route table, for one, while a route in it is being written.
   for (const dependency of dependencies) {
     const family = dependency.field && dependency.entry.claim?.id.toLowerCase();
-    const writer = family && pass.world.cluster.objects.writersIn(family).find(({ key }) => key !== pass.entry.key);
+    if (!family) continue;
     const first =
-      writer || (family && creating && childAboutToBeMade(pass.world.cluster.objects, dependency.entry, family));
+      otherWriterIn(pass, family) ??
+      (creating && childAboutToBeMade(pass.world.cluster.objects, dependency.entry, family));
     if (first) return waitFor(pass, { ...dependency, entry: first });
   }
   return undefined;
@@ -89,7 +90,7 @@ export function blockerAmong(pass: Pass, dependencies: Dependency[], creating: b
 
 /** An embedded child that needs nothing but this parent: it starts the moment that we would, and cannot wait for us. */
 function childAboutToBeMade(objects: Objects, parent: Entry, family: string): Entry | undefined {
-  if (!behaviourOf(parent.kind.armType ?? "").embeds) return undefined;
+  if (!behaviourOfKind(parent.kind).embeds) return undefined;
   return objects
     .dependantsOf(parent.key)
     .find(({ kind, ownerKey, ours, deleting, exists, unready, references, reads }) => {

@@ -1,6 +1,7 @@
-import { behaviourOf } from "../catalog/behaviour.ts";
+import { behaviourOf, behaviourOfKind } from "../catalog/behaviour.ts";
 import { buildArmId, parseArmId, sameId } from "../core/arm-id.ts";
 import { rowPathOf, type Step } from "../resource/diff/leaves.ts";
+import type { Entry } from "./entry.ts";
 import type { Failure } from "./failure.ts";
 import { type Pass, watch } from "./pass.ts";
 
@@ -26,8 +27,7 @@ export function isOfManagedChild({ world, entry, kind }: Pass, id: string, steps
   const item = steps.find((step) => typeof step !== "string");
   if (!item) return false;
   const list = rowPathOf(steps.slice(0, steps.indexOf(item)));
-  const [, types = []] =
-    Object.entries(behaviourOf(kind.armType ?? "").embeds ?? {}).find(([path]) => sameId(path, list)) ?? [];
+  const [, types = []] = Object.entries(behaviourOfKind(kind).embeds ?? {}).find(([path]) => sameId(path, list)) ?? [];
   return [types].flat().some((type) => {
     const manager = world.cluster.objects.managerOf(buildArmId(id, type, item.name));
     return manager?.claim?.sealed || manager?.namespace === entry.namespace;
@@ -44,9 +44,13 @@ export function takeTurn(pass: Pass, id: string): Promise<void> {
   });
 }
 
+export function otherWriterIn(pass: Pass, family: string): Entry | undefined {
+  return pass.world.cluster.objects.writersIn(family).find(({ key }) => key !== pass.entry.key);
+}
+
 export function waitForFamily(pass: Pass, id: string): Failure | undefined {
   const family = familyOf(id);
-  const writer = pass.world.cluster.objects.writersIn(family).find(({ key }) => key !== pass.entry.key);
+  const writer = otherWriterIn(pass, family);
   if (!writer) return undefined;
   watch(pass, LINE + family);
   return {

@@ -1,4 +1,4 @@
-import { IN_DOUBT, inDoubt, type Unconfirmed } from "../resource/diff/baseline.ts";
+import { IN_DOUBT, inDoubt, recordedKeys, type Unconfirmed } from "../resource/diff/baseline.ts";
 import type { Change } from "../resource/diff/compare.ts";
 import type { Declared } from "../resource/diff/leaves.ts";
 import { specFieldOf } from "../resource/diff/spec-fields.ts";
@@ -37,6 +37,8 @@ export async function write(
   const fields: Unconfirmed["fields"] = Object.fromEntries(
     changes.map(({ key, secret, hashes }) => [key, contested && secret ? [IN_DOUBT, hashes[1]] : hashes]),
   );
+  // It may also have had fields that the spec has dropped since.
+  const earlierKeys = neverSeen ? [...recordedKeys(state)] : [];
 
   // The intent comes first, so that a crash never locks us out of our own resource.
   await saveClaim(pass, target.id, {
@@ -44,9 +46,9 @@ export async function write(
     adoptedAs: live && pass.entry.claim?.adoptedAs,
     created: live
       ? undefined
-      : { secrets: contested ? IN_DOUBT : secrets, fields: fieldsForClaim(pass, Object.keys(fields)) },
+      : { secrets: contested ? IN_DOUBT : secrets, fields: fieldsForClaim([...Object.keys(fields), ...earlierKeys]) },
   });
-  if (!live) forgetOldResource(pass, target);
+  if (!live) forgetOldResource(pass, target, earlierKeys);
   else if (changes.some(({ key, secret }) => secret || !state.baseline?.[key])) {
     // No read could tell us afterwards that such a field had been written.
     await saveState(pass, { ...state, baseline: inDoubt(state.baseline, Object.keys(fields)) });
@@ -101,17 +103,14 @@ export async function moveTo(pass: Pass, target: Target, id: string): Promise<vo
   if (claim) await saveClaim(pass, id, claim);
 }
 
-function forgetOldResource(pass: Pass, { id }: Target): void {
+function forgetOldResource(pass: Pass, { id }: Target, keysInDoubt: string[]): void {
   if (pass.state.settled) {
     emitEvent(pass, "Warning", "Recreating", `${id} was deleted outside Kubernetes, and is created again`);
     pass.world.observer.drifted?.(pass.kind);
   }
-  // An earlier create may still be running unseen, with fields that the spec has dropped since.
-  const { settled, baseline, unconfirmed } = pass.state;
-  const sent = settled ? [] : Object.keys({ ...baseline, ...unconfirmed?.fields });
   Object.assign(pass.state, {
     settled: undefined,
-    baseline: sent.length > 0 ? inDoubt({}, sent) : undefined,
+    baseline: keysInDoubt.length > 0 ? inDoubt({}, keysInDoubt) : undefined,
     unconfirmed: undefined,
   });
 }

@@ -34,10 +34,13 @@ export function ttlSecondsFor(composite: KubeObject, causes: Cause[], owesProgre
  * it undoes its own last write, and can flap until the breaker opens. With the version that it read, such a write is
  * refused and tried again. A run that changes the list of resources has none: Crossplane moves the version itself first.
  */
-export function preconditionFor(composite: KubeObject, keys: { observed: string[]; desired: string[] }): JsonObject {
+export function preconditionFor(
+  composite: KubeObject,
+  { observed, desired }: { observed: object; desired: object },
+): JsonObject {
   const { resourceVersion } = composite.metadata;
   if (!resourceVersion || !conditionOf(composite, "Responsive")) return {};
-  const observed = new Set(keys.observed);
-  const sameKeys = keys.desired.length === observed.size && keys.desired.every((key) => observed.has(key));
+  const keys = Object.keys(desired);
+  const sameKeys = keys.length === Object.keys(observed).length && keys.every((key) => Object.hasOwn(observed, key));
   return sameKeys ? { metadata: { resourceVersion } } : {};
 }

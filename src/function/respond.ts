@@ -27,8 +27,8 @@ export function respond(
   const { conditions: declared, ...status } = evaluation.status ?? {};
   if (composite.status?.observedGeneration !== undefined) status.observedGeneration ??= appliedGeneration(composite);
   const { apiVersion, kind } = composite;
-  const keys = { observed: Object.keys(request.observed.resources ?? {}), desired: Object.keys(resources) };
-  const resource: JsonObject = { apiVersion, kind, ...preconditionFor(composite, keys), ...earlier?.resource };
+  const precondition = preconditionFor(composite, { observed: request.observed.resources ?? {}, desired: resources });
+  const resource: JsonObject = { apiVersion, kind, ...precondition, ...earlier?.resource };
   if (Object.keys(status).length > 0) resource.status = resource.status ? mergePatch(resource.status, status) : status;
   // Crossplane looks only at what is desired, and would call the composite Ready without what is withheld. Left to
   // judge, it would also rewrite its list of unready resources as each one finishes.

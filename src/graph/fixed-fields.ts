@@ -1,9 +1,7 @@
-import { behaviourOf } from "../catalog/behaviour.ts";
+import { behaviourOfKind } from "../catalog/behaviour.ts";
 import type { Field, KindVersion } from "../catalog/types.ts";
 import { isObject, type Json, type JsonObject } from "../core/json.ts";
 import { formatPath, type Path } from "../core/path.ts";
-
-export const behaviourOfKind = ({ armType, group, kind }: KindVersion) => behaviourOf(armType ?? `${group}/${kind}`);
 
 const fixedPaths = new WeakMap<KindVersion, Path[]>();
 

@@ -1,8 +1,9 @@
+import { behaviourOfKind } from "../catalog/behaviour.ts";
 import type { KindVersion } from "../catalog/types.ts";
 import type { JsonObject } from "../core/json.ts";
 import { ALLOW_DESTROY, RECONCILE_POLICY, RESOURCE_ID } from "../core/keys.ts";
 import { conditionOf, type KubeObject, splitApiVersion } from "../core/object.ts";
-import { behaviourOfKind, changedFixedField } from "./fixed-fields.ts";
+import { changedFixedField } from "./fixed-fields.ts";
 import { keep, withPolicy } from "./instance.ts";
 import { lastApplied } from "./last-applied.ts";
 import { type Instance, observedAt, type Pass, RANK } from "./pass.ts";

@@ -268,16 +268,18 @@ test("a password and a tag that change between two tries of a create are put rig
   expect(box.simulator.get(box.stored(server()).status.id).tags?.team).toBeUndefined();
 });
 
+const table = object("network/RouteTable", "routes", inGroup);
+const route = object("network/RouteTablesRoute", "firewall", {
+  owner: { name: "routes" },
+  addressPrefix: "0.0.0.0/0",
+  nextHopType: "Internet",
+});
+const routed = subnet("apps", {
+  routeTable: { reference: { group: "network.azure.com", kind: "RouteTable", name: "routes" } },
+});
+
 test("a subnet waits while a route is written in the table that it refers to", async () => {
-  const route = object("network/RouteTablesRoute", "firewall", {
-    owner: { name: "routes" },
-    addressPrefix: "0.0.0.0/0",
-    nextHopType: "Internet",
-  });
-  const routed = subnet("apps", {
-    routeTable: { reference: { group: "network.azure.com", kind: "RouteTable", name: "routes" } },
-  });
-  const box = await settled([group(), network(), object("network/RouteTable", "routes", inGroup)]);
+  const box = await settled([group(), network(), table]);
   await box.apply([route]);
   await box.wait(100);
   expect(await box.run(routed)).toBe(true);
@@ -287,26 +289,16 @@ test("a subnet waits while a route is written in the table that it refers to", a
 test.each([0, 200])(
   "applied with its table and a route, a subnet lets the route go first (%i ms a call)",
   async (roundTripMs) => {
-    const hop = { owner: { name: "routes" }, addressPrefix: "0.0.0.0/0", nextHopType: "Internet" };
-    const routed = subnet("apps", {
-      routeTable: { reference: { group: "network.azure.com", kind: "RouteTable", name: "routes" } },
-    });
     const box = await settled([group(), network()], { simulator: { roundTripMs } });
-    const table = object("network/RouteTable", "routes", inGroup);
-    expect(await box.run(routed, object("network/RouteTablesRoute", "firewall", hop), table)).toBe(true);
+    expect(await box.run(routed, route, table)).toBe(true);
     expect(box.written()).toEqual(["PUT routes", "PUT firewall", "PUT apps"]);
   },
 );
 
 test("a subnet does not wait for a route that Azure refuses", async () => {
-  const hop = { owner: { name: "routes" }, addressPrefix: "0.0.0.0/0", nextHopType: "Internet" };
-  const routed = subnet("apps", {
-    routeTable: { reference: { group: "network.azure.com", kind: "RouteTable", name: "routes" } },
-  });
   const box = await settled([group(), network()]);
   box.simulator.inject({ kind: "error", status: 400, when: ({ path }) => path.endsWith("/firewall") });
-  const table = object("network/RouteTable", "routes", inGroup);
-  await box.apply([routed, object("network/RouteTablesRoute", "firewall", hop), table]);
+  await box.apply([routed, route, table]);
   await box.wait(MINUTE / 2);
   expect(box.ready(routed).status).toBe("True");
 });

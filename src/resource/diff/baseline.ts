@@ -37,3 +37,8 @@ export const entryOf = (sent: string, shown: string): string => (sent === shown 
 export function inDoubt(baseline: Baseline | undefined, keys: string[]): Baseline {
   return { ...baseline, ...Object.fromEntries(keys.map((key) => [key, IN_DOUBT])) };
 }
+
+/** The fields that any write on record has sent. */
+export function recordedKeys({ baseline, unconfirmed }: Memory): Set<string> {
+  return new Set([...Object.keys(baseline ?? {}), ...Object.keys(unconfirmed?.fields ?? {})]);
+}

@@ -2,7 +2,7 @@ import type { Behaviour } from "../../catalog/behaviour-types.ts";
 import type { ArmShape } from "../../catalog/types.ts";
 import { sameId } from "../../core/arm-id.ts";
 import { canonical, equal, type Json, type JsonObject } from "../../core/json.ts";
-import { type Baseline, digest, entryOf, IN_DOUBT, keyIdOf, type Memory, UNSEEN } from "./baseline.ts";
+import { type Baseline, digest, entryOf, IN_DOUBT, keyIdOf, type Memory, recordedKeys, UNSEEN } from "./baseline.ts";
 import {
   covers,
   type Declared,
@@ -152,7 +152,7 @@ function addRemovals(
   const { baseline, unconfirmed, lagging, atRest } = now.memory;
   const declared = new Set(now.leaves.map((leaf) => leaf.key));
   let above: Set<string> | undefined;
-  for (const key of new Set([...Object.keys(baseline ?? {}), ...Object.keys(unconfirmed?.fields ?? {})])) {
+  for (const key of recordedKeys(now.memory)) {
     if (declared.has(key)) continue;
     const steps = stepsOf(key);
     const live = valueAt(now.live, steps);

@@ -1,3 +1,4 @@
+import { behaviourOfKind } from "../../../catalog/behaviour.ts";
 import type { KindVersion } from "../../../catalog/types.ts";
 import { parseArmId } from "../../../core/arm-id.ts";
 import { copy, type JsonObject } from "../../../core/json.ts";
@@ -12,7 +13,7 @@ import { createGlance } from "./listings.ts";
 import { locate, requireSubscription, requireType } from "./locate.ts";
 import { fitsNames, lossesOf } from "./losses.ts";
 import { firstHolding, phaseOf } from "./phase.ts";
-import { isReadable, readAt, rowsOf, send, urlOf } from "./requests.ts";
+import { isReadable, readAt, send, urlOf } from "./requests.ts";
 import { remove, write } from "./write.ts";
 
 /** Every ARM kind, from the catalog and its rows. */
@@ -21,7 +22,7 @@ export function createArmBackend(
   countIn: (collection: string) => number,
 ): Backend {
   const rulesOf = (kind: KindVersion) => ({
-    behaviour: rowsOf(kind),
+    behaviour: behaviourOfKind(kind),
     // Loaded only for an update or a take-over, which most passes are not.
     get shape() {
       return (catalog.armType(kind.armType ?? "", kind.apiVersion) ?? catalog.armType(kind.armType ?? ""))?.body;
@@ -37,9 +38,9 @@ export function createArmBackend(
     declare: (target, inputValue) => toArmBody(target.kind, target.object.spec ?? {}, nameIn(target), inputValue),
     read,
     glance: createGlance(clock, countIn),
-    phaseOf: (target, live) => phaseOf(live.body, rowsOf(target.kind)),
+    phaseOf: (target, live) => phaseOf(live.body, behaviourOfKind(target.kind)),
     async blockedBy(target) {
-      const tests = rowsOf(target.kind).ownerBusyWhen;
+      const tests = behaviourOfKind(target.kind).ownerBusyWhen;
       const parent = tests && parseArmId(target.id)?.parent;
       const busy = parent && firstHolding((await readAt(target, urlOf(target, parent.id)))?.body ?? {}, tests);
       return busy && `Azure reports its owner ${parent.name} as ${busy.value}`;
@@ -48,10 +49,11 @@ export function createArmBackend(
     perform: async (target, { name, body }) =>
       void (await send(target, { method: "POST", url: urlOf(target, target.id, name), body })),
     canRemove: (target) =>
-      target.kind.operations.includes("DELETE") && !fitsNames(rowsOf(target.kind).alwaysExists, nameIn(target)),
+      target.kind.operations.includes("DELETE") &&
+      !fitsNames(behaviourOfKind(target.kind).alwaysExists, nameIn(target)),
     remove,
     lossesOf: (target, isManaged) => lossesOf({ catalog, target, isManaged }),
-    statusOf: ({ kind }, body) => toStatus(kind, withoutLongLists(body, rowsOf(kind).statusLimit)),
+    statusOf: ({ kind }, body) => toStatus(kind, withoutLongLists(body, behaviourOfKind(kind).statusLimit)),
     exportValues,
     rotationsOf,
   };
@@ -67,7 +69,7 @@ function alwaysExists(target: Target): boolean {
     parseArmId(target.id)?.type.split("/").length !== 2 &&
     !kind.operations.includes("DELETE") &&
     kind.azureName.mode === "fixed";
-  return isSetting || fitsNames(rowsOf(kind).alwaysExists, nameIn(target));
+  return isSetting || fitsNames(behaviourOfKind(kind).alwaysExists, nameIn(target));
 }
 
 async function read(target: Target): Promise<Live | undefined> {
@@ -80,7 +82,7 @@ async function read(target: Target): Promise<Live | undefined> {
   if (!isReadable(kind)) return target.memo.written ? { body: {} } : undefined;
   const response = await target.session().arm({ method: "HEAD", url: urlOf(target, id) });
   if (response.status === 404) return undefined;
-  if (response.status >= 300) throw refusal(response, rowsOf(kind));
+  if (response.status >= 300) throw refusal(response, behaviourOfKind(kind));
   return { body: { name: nameIn(target) } };
 }
 

@@ -1,6 +1,7 @@
 import { operationOf, pollOperation } from "../../../arm/operation.ts";
 import { listAll } from "../../../arm/paging.ts";
 import type { Operation } from "../../../arm/types.ts";
+import { behaviourOfKind } from "../../../catalog/behaviour.ts";
 import { exportSourceOf } from "../../../catalog/exports.ts";
 import { compile, DYN, type Program, parse } from "../../../cel/index.ts";
 import { parseArmId } from "../../../core/arm-id.ts";
@@ -8,7 +9,7 @@ import { canonical, isObject, type Json, type JsonObject } from "../../../core/j
 import { ProblemError } from "../../../core/problem.ts";
 import type { Backend, Target } from "../../backend.ts";
 import { azureFailure, fail } from "../../failure.ts";
-import { readAt, rowsOf, send, urlOf } from "./requests.ts";
+import { readAt, send, urlOf } from "./requests.ts";
 
 /** By source text. The rows are a fixed table, so this stays small. */
 const programs = new Map<string, Program>();
@@ -28,7 +29,7 @@ export async function callAction(target: Target, action: string): Promise<Json> 
   const first = await firstPage(target, urlOf(target, target.id, action));
   if (!isObject(first) || !first.nextLink || typeof first.nextLink !== "string") return first;
   const rest = await listAll(target.session(), { method: "POST", url: first.nextLink });
-  if ("error" in rest) throw new ProblemError(azureFailure(rest.error, rowsOf(target.kind)));
+  if ("error" in rest) throw new ProblemError(azureFailure(rest.error, behaviourOfKind(target.kind)));
   return { value: [first.value ?? [], rest.items].flat() };
 }
 

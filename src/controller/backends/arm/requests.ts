@@ -1,18 +1,13 @@
 import { correlationIdOf } from "../../../arm/errors.ts";
 import { operationOf, retryAfterMs } from "../../../arm/operation.ts";
 import type { AzureRequest } from "../../../arm/types.ts";
-import { behaviourOf } from "../../../catalog/behaviour.ts";
-import type { Behaviour } from "../../../catalog/behaviour-types.ts";
+import { behaviourOfKind } from "../../../catalog/behaviour.ts";
 import type { KindVersion } from "../../../catalog/types.ts";
 import { armUrl } from "../../../core/arm-id.ts";
 import type { HttpResponse } from "../../../core/http.ts";
 import { isObject } from "../../../core/json.ts";
 import type { Live, Target, Written } from "../../backend.ts";
 import { refusal } from "../../failure.ts";
-
-export function rowsOf(kind: KindVersion): Behaviour {
-  return behaviourOf(kind.armType ?? "");
-}
 
 export function isReadable({ operations }: KindVersion): boolean {
   return operations.includes("GET") || operations.includes("HEAD");
@@ -26,14 +21,14 @@ export function urlOf({ kind }: Target, id: string, below?: string): string {
 /** Throws ARM's refusal for anything but a success. */
 export async function send(target: Target, request: AzureRequest): Promise<HttpResponse> {
   const response = await target.session().arm(request);
-  if (response.status >= 300) throw refusal(response, rowsOf(target.kind));
+  if (response.status >= 300) throw refusal(response, behaviourOfKind(target.kind));
   return response;
 }
 
 export async function readAt(target: Target, url: string): Promise<Live | undefined> {
   const response = await target.session().arm({ method: "GET", url });
   if (response.status === 404) return undefined;
-  if (response.status >= 300) throw refusal(response, rowsOf(target.kind));
+  if (response.status >= 300) throw refusal(response, behaviourOfKind(target.kind));
   // Taking a broken answer for an empty resource would look like drift in every field.
   if (!isObject(response.body))
     throw new Error(`ARM answered ${response.status} to a read, with a body that is not a JSON object`);

@@ -1,6 +1,7 @@
 import { armErrorOf } from "../../../arm/errors.ts";
 import { registerProvider } from "../../../arm/providers.ts";
 import type { ArmError, AzureRequest } from "../../../arm/types.ts";
+import { behaviourOfKind } from "../../../catalog/behaviour.ts";
 import type { Behaviour } from "../../../catalog/behaviour-types.ts";
 import type { ArmShape } from "../../../catalog/types.ts";
 import { armUrl, parseArmId } from "../../../core/arm-id.ts";
@@ -13,7 +14,7 @@ import type { Live, Target, Write, Written } from "../../backend.ts";
 import { azureFailure, fail, refusal } from "../../failure.ts";
 import { callAction, evaluateRow } from "./export-values.ts";
 import { hasGeneratedName } from "./locate.ts";
-import { accepted, isReadable, readAt, rowsOf, send, urlOf } from "./requests.ts";
+import { accepted, isReadable, readAt, send, urlOf } from "./requests.ts";
 import { prepareForCreate, withoutOwnCreateMode } from "./soft-delete.ts";
 
 type Rules = { behaviour: Behaviour; shape?: ArmShape };
@@ -63,7 +64,7 @@ async function keepWriteOnlyValues(
   body: JsonObject,
   { declared, live }: { declared: JsonObject; live: Live },
 ): Promise<void> {
-  const { clearedByPut = [] } = rowsOf(target.kind);
+  const { clearedByPut = [] } = behaviourOfKind(target.kind);
   for (const { path, action, value = "response" } of clearedByPut) {
     const steps = path.split(".");
     if (valueAt(declared, steps) !== undefined || valueAt(live.body, steps) === undefined) continue;
@@ -102,7 +103,7 @@ async function mend(target: Target, error: ArmError, creating: boolean): Promise
 }
 
 export async function remove(target: Target, live: Live): Promise<Omit<Written, "method">> {
-  const { deleteWith, strategy } = rowsOf(target.kind);
+  const { deleteWith, strategy } = behaviourOfKind(target.kind);
   if (strategy === "cancelSubscription") await cancelSubscription(target, live);
   const query = deleteWith?.query ? `&${new URLSearchParams(deleteWith.query)}` : "";
   const request: AzureRequest = {
@@ -114,7 +115,8 @@ export async function remove(target: Target, live: Live): Promise<Omit<Written, 
   // ARM's types do not say which children have no DELETE. Such a one goes with its parent.
   const { inAso, armType = "" } = target.kind;
   const hasNoDelete = response.status === 405 && !inAso && armType.split("/").length > 2;
-  if (response.status >= 300 && response.status !== 404 && !hasNoDelete) throw refusal(response, rowsOf(target.kind));
+  if (response.status >= 300 && response.status !== 404 && !hasNoDelete)
+    throw refusal(response, behaviourOfKind(target.kind));
   const written = accepted(response);
   // Accepted with no way to follow it: only a read can say when it has gone.
   if (response.status === 202 && !written.operation) {
